@@ -1,0 +1,1 @@
+"""A course on learning to search and on reordering words for cross-lingual parsing."""

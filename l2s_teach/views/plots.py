@@ -1,0 +1,40 @@
+"""One look for the course's matplotlib curves."""
+
+from typing import Any
+
+import matplotlib.pyplot as plt
+from cycler import cycler
+from IPython.display import display
+
+from l2s_teach.views.svg import BLUE, GREEN, GREY, ORANGE, PURPLE, RED
+
+
+def axes(columns: int = 1, height: float = 3.2, **labels: Any) -> Any:
+    """New axes (an array of them if columns > 1), with labels such as xlabel= or yscale=.
+
+    Successive curves differ in colour and in dashes. End the cell with `show_plot`.
+    """
+    style: Any = {
+        "axes.prop_cycle": cycler(
+            color=[BLUE, ORANGE, GREEN, RED, PURPLE, GREY],
+            linestyle=["-", "--", "-.", ":", (0, (5, 1)), (0, (3, 1, 1, 1))],
+        ),
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.grid": True,
+        "axes.axisbelow": True,
+        "grid.alpha": 0.25,
+    }
+    size = (6.4 if columns == 1 else 8.4, height)
+    with plt.rc_context(style):
+        return plt.subplots(1, columns, figsize=size, layout="constrained", subplot_kw=labels)[1]
+
+
+def show_plot(description: str) -> None:
+    """Show the current figure, with a legend for its labelled curves and the given alt text."""
+    figure = plt.gcf()
+    for panel in figure.axes:
+        if panel.get_legend() is None and panel.get_legend_handles_labels()[1]:
+            panel.legend(frameon=False, fontsize=9)
+    display(figure, metadata={"image/png": {"alt": description}})
+    plt.close(figure)

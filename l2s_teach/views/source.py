@@ -1,0 +1,18 @@
+"""Show the library's real source in a lesson."""
+
+import inspect
+from collections.abc import Callable
+
+from IPython.display import Markdown
+
+
+def show_source(*definitions: Callable[..., object]) -> Markdown:
+    """The source of functions or classes, highlighted, each under the name of its file."""
+    blocks = []
+    for definition in map(inspect.unwrap, definitions):
+        file = definition.__module__.replace(".", "/") + ".py"
+        lines = inspect.getsource(definition).splitlines()
+        indent = len(lines[0]) - len(lines[0].lstrip())
+        code = "\n".join(line[indent:] for line in lines)
+        blocks.append(f"```python\n# {file}\n{code}\n```")
+    return Markdown("\n\n".join(blocks))

@@ -1,0 +1,155 @@
+"""The few SVG shapes that every picture is made of. Text is always escaped."""
+
+import re
+import unicodedata
+from base64 import b64encode
+from collections.abc import Iterable, Sequence
+from html import escape, unescape
+
+# Ink and paper follow JupyterLab's theme. The other colours read well on white and on black.
+INK = "currentColor"
+PAPER = "var(--jp-layout-color0, #fff)"
+GREY = "#8a8f98"
+BLUE = "#2f7fe0"
+ORANGE = "#d9730d"
+GREEN = "#1f9d63"
+RED = "#e0484f"
+PURPLE = "#9a67dd"
+YELLOW = "#c29a00"
+
+WIDTH = 820  # a picture this wide fits a notebook on a laptop without shrinking
+CONTROL_CHARACTERS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+Point = tuple[float, float]
+
+
+class Svg(str):
+    """A whole picture. As the last line of a cell, it displays itself."""
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        return {"text/html": self.still(), "text/plain": f"<{self.description}>"}
+
+    @property
+    def description(self) -> str:
+        """What the picture shows, in words."""
+        return unescape(self.split('aria-label="', 1)[1].split('"', 1)[0])
+
+    def still(self) -> str:
+        """The picture as an <img>, which untrusted notebooks and HTML exports both keep."""
+        data = b64encode(self.encode()).decode()
+        style = "background-color:white;max-width:100%"
+        source = f"data:image/svg+xml;base64,{data}"
+        return f'<img alt="{safe(self.description)}" style="{style}" src="{source}">'
+
+
+def safe(content: object) -> str:
+    """Any text, made fit to stand in SVG or HTML as text."""
+    return escape(CONTROL_CHARACTERS.sub("\ufffd", str(content)))
+
+
+def element(tag: str, *children: str, **attributes: object) -> str:
+    """<tag a-b="…">children</tag>, from a_b=…. Children are markup; None drops an attribute."""
+    written = ""
+    for name, value in attributes.items():
+        if value is not None:
+            rounded = round(value, 2) if isinstance(value, float) else value
+            written += f' {name.replace("_", "-")}="{safe(rounded)}"'
+    return f"<{tag}{written}>{''.join(children)}</{tag}>"
+
+
+def svg(width: float, height: float, description: str, parts: Iterable[str]) -> Svg:
+    """Wrap shapes into a picture. The description is for screen readers and alt text."""
+    return Svg(
+        element(
+            "svg",
+            *parts,
+            xmlns="http://www.w3.org/2000/svg",
+            width=round(width),
+            height=round(height),
+            viewBox=f"0 0 {round(width)} {round(height)}",
+            role="img",
+            aria_label=description,
+            font_family="system-ui, 'Segoe UI', Helvetica, Arial, sans-serif",
+            font_size=13,
+        )
+    )
+
+
+def group(*parts: str, x: float = 0, y: float = 0, **style: object) -> str:
+    """Shapes that share a style, moved by (x, y)."""
+    shift = f"translate({x:.1f} {y:.1f})" if x or y else None
+    return element("g", *parts, transform=shift, **style)
+
+
+def clickable(key: object, *parts: str) -> str:
+    """Shapes whose clicks a Canvas reports, as str(key)."""
+    return element("g", *parts, data_click=key, cursor="pointer")
+
+
+def text(x: float, y: float, content: object, anchor: str = "start", **style: object) -> str:
+    """Text whose baseline starts, is centred ("middle") or ends at (x, y)."""
+    style = {"fill": INK} | style
+    return element("text", safe(content), x=x, y=y, text_anchor=anchor, **style)
+
+
+def line(start: Point, end: Point, stroke: str = INK, **style: object) -> str:
+    """A straight line."""
+    (x1, y1), (x2, y2) = start, end
+    return element("line", x1=x1, y1=y1, x2=x2, y2=y2, stroke=stroke, **style)
+
+
+def path(commands: str, stroke: str = INK, **style: object) -> str:
+    """A curve from SVG path commands, unfilled unless the style says otherwise."""
+    return element("path", d=commands, stroke=stroke, **({"fill": "none"} | style))
+
+
+def polyline(points: Iterable[Point], stroke: str = INK, **style: object) -> str:
+    """Straight lines through the points."""
+    return path("M" + "L".join(f"{x:.1f} {y:.1f}" for x, y in points), stroke, **style)
+
+
+def rect(x: float, y: float, width: float, height: float, **style: object) -> str:
+    """A rectangle from its top left corner."""
+    return element("rect", x=x, y=y, width=width, height=height, **style)
+
+
+def circle(x: float, y: float, radius: float, **style: object) -> str:
+    """A circle from its centre."""
+    return element("circle", cx=x, cy=y, r=radius, **style)
+
+
+def text_width(content: str, size: float = 13) -> float:
+    """A slightly generous estimate of the width of a text, in pixels."""
+
+    def ems(character: str) -> float:
+        if unicodedata.category(character) in ("Mn", "Cf"):
+            return 0
+        if unicodedata.east_asian_width(character) in "WF":
+            return 1.1
+        if character in " iljtfr.,:;'!|()":
+            return 0.35
+        return 0.92 if character in "mwMW" else 0.7 if character.isupper() else 0.61
+
+    return size * sum(map(ems, content))
+
+
+def line_key(stroke: str, **style: object) -> str:
+    """A short line, as a mark for a legend."""
+    return line((0, -4), (22, -4), stroke, **({"stroke_width": 2.5} | style))
+
+
+def box_key(fill: str, **style: object) -> str:
+    """A small square, as a mark for a legend."""
+    return rect(8, -10, 12, 12, fill=fill, **style)
+
+
+def legend(x: float, y: float, items: Sequence[tuple[str, str]], width: float = WIDTH) -> str:
+    """(mark, meaning) pairs in rows 20 pixels apart. A mark is drawn within 0…22 × −12…2."""
+    parts, left, top = [], 0.0, 0.0
+    for mark, meaning in items:
+        needed = 28 + text_width(meaning, 12)
+        if left and x + left + needed > width:
+            left, top = 0, top + 20
+        parts.append(group(mark, text(28, 0, meaning, font_size=12), x=left, y=top))
+        left += needed + 14
+    return group(*parts, x=x, y=y)
