@@ -1,10 +1,49 @@
 """Settings shared by the tests and by nbval's runs of the notebooks."""
 
 import os
+from functools import cache
 
+import pytest
 from hypothesis import settings
 
+from l2s_teach import corpus
+
 os.environ["L2S_TEACH_QUIET"] = "1"  # committed notebooks hold no progress bars
+os.environ["L2S_TEACH_DATA"] = str(corpus.data_folder().resolve())  # kernels start elsewhere
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
+
+NOTEBOOKS_WITH_TREEBANKS = ("07_", "10_", "11_")
+missing_treebanks = cache(corpus.missing_treebanks)
+
+
+def require_treebanks():
+    """Tests never download. Without the treebanks they are skipped, or fail under CI=true."""
+    if missing := missing_treebanks():
+        reason = (
+            f"needs the treebanks, and {len(missing)} files are missing from"
+            f" {corpus.data_folder()}: run `l2s-teach download` or set L2S_TEACH_DATA"
+        )
+        if os.environ.get("CI", "").lower() == "true":
+            pytest.fail(reason, pytrace=False)
+        pytest.skip(reason)
+
+
+@pytest.fixture(scope="session")
+def treebanks():
+    """The folder that holds every treebank. Ask for it in any test that loads one."""
+    require_treebanks()
+    return corpus.data_folder()
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup(item):
+    if item.path.suffix == ".ipynb" and item.path.name.startswith(NOTEBOOKS_WITH_TREEBANKS):
+        require_treebanks()
+
+
+@pytest.fixture(autouse=True)
+def no_downloads(monkeypatch):
+    """A test that forgets the `treebanks` fixture fails rather than reaches the network."""
+    monkeypatch.setattr(corpus.treebanks, "BASE_URL", "tests-never-download://")

@@ -1,0 +1,36 @@
+"""Sentences, CoNLL-U files, the treebanks, the bundled sample and attachment scores."""
+
+from l2s_teach.corpus.conllu import ConlluError, read_conllu, write_conllu
+from l2s_teach.corpus.scores import AttachmentScores, attachment_counts, attachment_scores
+from l2s_teach.corpus.sentence import TAGS, Sentence
+from l2s_teach.corpus.treebanks import (
+    LANGUAGES,
+    PUD20,
+    TreebankError,
+    data_folder,
+    download_treebanks,
+    load_sample,
+    load_treebank,
+    missing_treebanks,
+    treebank_path,
+)
+
+__all__ = [
+    "LANGUAGES",
+    "PUD20",
+    "TAGS",
+    "AttachmentScores",
+    "ConlluError",
+    "Sentence",
+    "TreebankError",
+    "attachment_counts",
+    "attachment_scores",
+    "data_folder",
+    "download_treebanks",
+    "load_sample",
+    "load_treebank",
+    "missing_treebanks",
+    "read_conllu",
+    "treebank_path",
+    "write_conllu",
+]
