@@ -122,4 +122,9 @@ def tree_picture(sentence: Sentence, labelled: bool = True) -> Svg:
     """A sentence with its tags and its tree."""
     diagram = arc_diagram(sentence.words, arcs_of(sentence, labelled), sentence.tags)
     description = f"The dependency tree of: {' '.join(sentence.words)}"
-    return svg(diagram.width, diagram.height, description, [diagram.shapes])
+    return scrolling(svg(diagram.width, diagram.height, description, [diagram.shapes]))
+
+
+def scrolling(picture: Svg) -> Svg:
+    """In a widget, a picture too wide for the page will scroll and keep the size of its text."""
+    return Svg(picture.replace("<svg ", '<svg style="max-width:none" ', 1))
