@@ -1,0 +1,55 @@
+"""Part II: a bigram model of word order, its training by MCMC, and three reordering algorithms.
+
+    scores = english_table().scores(["PRON", "PRON", "VERB", "NOUN"])
+    best_order(scores, "swaps")
+
+Every algorithm refuses input past its limit with TooLong. Ask `word_limit` to know beforehand.
+"""
+
+from l2s_teach.ordering.decoding import (
+    SPACES,
+    Reordering,
+    best_order,
+    derivation,
+    reorder,
+    word_limit,
+)
+from l2s_teach.ordering.exact import best_of_all, bigram_marginals, log_partition
+from l2s_teach.ordering.inversions import Inversion, apply_inversions, fixed_words
+from l2s_teach.ordering.mcmc import Trace, run_chain, sample_orders
+from l2s_teach.ordering.network import Network
+from l2s_teach.ordering.scores import OrderScores, TooLong, bigram_frequencies, boltzmann
+from l2s_teach.ordering.table import SYMBOLS, TagTable, english_table
+from l2s_teach.ordering.training import Scorer, exact_nll, likelihood_slope, train
+from l2s_teach.ordering.vectors import read_vectors
+
+__all__ = [
+    "SPACES",
+    "SYMBOLS",
+    "Inversion",
+    "Network",
+    "OrderScores",
+    "Reordering",
+    "Scorer",
+    "TagTable",
+    "TooLong",
+    "Trace",
+    "apply_inversions",
+    "best_of_all",
+    "best_order",
+    "bigram_frequencies",
+    "bigram_marginals",
+    "boltzmann",
+    "derivation",
+    "english_table",
+    "exact_nll",
+    "fixed_words",
+    "likelihood_slope",
+    "log_partition",
+    "read_vectors",
+    "reorder",
+    "run_chain",
+    "sample_orders",
+    "train",
+    "word_limit",
+]
