@@ -1,0 +1,91 @@
+"""Hashed features and averaged weights, for the learners and the parsers.
+
+A feature is a whole number below 2³¹, the hash of its name. Its weight for the class with a given
+code is at (feature + code) mod size, so no dictionary of features is ever built, and the weights
+of consecutive codes are neighbours in memory.
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+
+from l2s_teach.compiling import compilable, jitable
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.floating[Any]]
+
+LOW_31_BITS = 0x7FFFFFFF
+
+
+@lru_cache(maxsize=1 << 18)
+def hash_name(name: object) -> int:
+    """The feature with this name. Unlike Python's hash, it is the same in every run."""
+    return crc32(str(name).encode(errors="surrogatepass")) & LOW_31_BITS
+
+
+def hashed(names: Sequence[Any]) -> Ints:
+    """Features from a list of names, or one row of features from each of equally long lists."""
+    if names and isinstance(names[0], list):
+        if len({len(row) for row in names}) > 1:
+            raise ValueError("Every action needs the same number of features.")
+        return np.array([hashed(row) for row in names])
+    return np.fromiter(map(hash_name, names), np.int64, len(names))
+
+
+@jitable
+def combine(a: Any, b: Any) -> Any:
+    """The feature "a and b", from two features or small codes, or from int64 arrays of them."""
+    mixed = (a * 0x5BD1E995 + b + 1) & LOW_31_BITS
+    mixed = ((mixed ^ (mixed >> 15)) * 0x2C1B3C6D) & LOW_31_BITS
+    return mixed ^ (mixed >> 13)
+
+
+@jitable
+def score(weights: Floats, features: Ints, code: int) -> float:
+    """w · φ: the sum of the features' weights for one class."""
+    mask = len(weights) - 1  # the size is a power of two
+    total = 0.0
+    for feature in features:
+        total += weights[np.uint64((feature + code) & mask)]
+    return total
+
+
+@compilable
+class Weights(NamedTuple):
+    """Weights in training, and what their average over time needs.
+
+    If update δ is made at time t, the mean of the weights after each of the steps 0…n−1 is
+    Σ δ (n − t) / n = current − lagged / n, where lagged = Σ t δ.
+    """
+
+    current: Floats
+    lagged: Floats
+    clock: Ints  # one number: the steps so far
+
+    def add(self, features: Ints, code: int, amount: float) -> None:
+        """w ← w + amount × φ, for one class."""
+        current, lagged, mask = self.current, self.lagged, len(self.current) - 1
+        for feature in features:
+            slot = (feature + code) & mask
+            current[slot] += amount
+            lagged[slot] += amount * self.clock[0]
+
+    def tick(self) -> None:
+        """End a step, with or without an update."""
+        self.clock[0] += 1
+
+    def average(self) -> Floats:
+        """The mean of the weights over all steps, which generalises better than the last ones."""
+        return self.current - self.lagged / np.float32(max(self.clock[0], 1))
+
+
+def zero_weights(bits: int) -> Weights:
+    """2^bits weights, all zero."""
+    if not 0 <= bits <= 26:
+        raise ValueError(f"bits must be between 0 and 26, not {bits}.")
+    size = 1 << bits
+    return Weights(np.zeros(size, np.float32), np.zeros(size, np.float32), np.zeros(1, np.int64))

@@ -1,0 +1,73 @@
+"""What the algorithms take (a learner, a collector, roll-in and roll-out rules) and return."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from l2s_teach.search.policies import EXPERT, Classifier, Mixture, Policy
+from l2s_teach.search.task import Seed, Situation, Task
+
+Collector = Callable[[Sequence[Task], Policy, Policy | None, Seed], list[Situation]]
+
+
+class Learner(Protocol):
+    """A cost-sensitive learner."""
+
+    def fit(self, situations: Sequence[Situation], seed: Seed = 0) -> Classifier:
+        """The classifier that makes Σ weight × cost of its choice as small as it can."""
+
+
+@dataclass(frozen=True)
+class Iteration:
+    """One round of an algorithm, or one pass of an online one."""
+
+    roll_in: Policy
+    situations: list[Situation] = field(repr=False)  # those collected in this round
+    training_set: list[Situation] = field(repr=False)  # all those that the classifier learned from
+    classifier: Classifier
+    loss: float | None  # the classifier's mean loss on the validation tasks
+    policy: Policy  # what the round leaves: the classifier, or SEARN's composite policy
+
+
+@dataclass(frozen=True)
+class Run:
+    """The policy to use, and how the algorithm came to it."""
+
+    policy: Policy
+    history: list[Iteration] = field(repr=False)
+
+
+def best_of(history: list[Iteration]) -> Run:
+    """Keep the classifier with the least validation loss: the latest one, if several tie."""
+    return Run(min(reversed(history), key=lambda done: done.loss or 0.0).classifier, history)
+
+
+def rounds(count: int) -> range:
+    """1 … N."""
+    if count < 1:
+        raise ValueError(f"An algorithm needs at least one round, not {count}.")
+    return range(1, count + 1)
+
+
+# A rule says which policy rolls in or out, given the policy learned so far.
+Rule = Callable[[Policy], Policy]
+RollOutRule = Callable[[Policy], Policy | None]
+
+
+def expert(policy: Policy) -> Policy:
+    """The expert, whatever has been learned."""
+    return EXPERT
+
+
+def learned(policy: Policy) -> Policy:
+    """The policy learned so far."""
+    return policy
+
+
+def mixed(policy: Policy, reference: Policy = EXPERT) -> Policy:
+    """The expert or the learned policy, by the toss of a fair coin for each trajectory."""
+    return Mixture((reference, policy), (0.5, 0.5), each_step=False)
+
+
+def no_roll_out(policy: Policy) -> None:
+    """No roll-out: the expert's action costs 0, and any other costs 1."""
