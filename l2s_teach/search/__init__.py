@@ -10,7 +10,14 @@ from l2s_teach.search.algorithms import (
 )
 from l2s_teach.search.bleu import bleu
 from l2s_teach.search.episodes import Outcome, collect, mean_loss, predict
-from l2s_teach.search.exact import as_table, every_situation, exact_collect, expected_loss, merge
+from l2s_teach.search.exact import (
+    as_table,
+    every_situation,
+    exact_collect,
+    expected_loss,
+    local_loss,
+    merge,
+)
 from l2s_teach.search.examples import random_lattice, random_policy, survey_lattice, survey_policy
 from l2s_teach.search.lattice import Lattice
 from l2s_teach.search.online import lols, online_aggrevate
@@ -76,6 +83,7 @@ __all__ = [
     "follow",
     "hashed",
     "learned",
+    "local_loss",
     "lols",
     "mean_loss",
     "merge",

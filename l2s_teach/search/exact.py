@@ -65,6 +65,21 @@ def exact_collect(
     return situations
 
 
+def local_loss(lattice: Lattice, classifier: Classifier, policy: Policy) -> float:
+    """ℓ_loc(τ; π) = V(s_0; π) − Q(s_0 ∘ π*, τ; π): what it costs to let τ take one of T steps."""
+    total = 0.0
+    for state in lattice.branching:
+        if (weight := reach(lattice, state, policy)) > 0:
+            own = sum(
+                reach(lattice, final, policy) * lattice.loss(final)
+                for final in lattice.finals
+                if state in lattice.path(final)
+            )
+            total += weight * loss_after(lattice, classifier.action(lattice, state), policy, policy)
+            total -= own
+    return total / lattice.horizon()
+
+
 def every_situation(
     lattices: Sequence[Any], roll_in: Policy, roll_out: Policy | None, seed: Seed = 0
 ) -> list[Situation]:

@@ -1,0 +1,42 @@
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from l2s_teach.compiling import compilable
+from l2s_teach.linear import combine, hashed, score, zero_weights
+
+
+def test_the_average_is_the_mean_of_the_weights_after_each_step():
+    rng, weights, snapshots = np.random.default_rng(0), zero_weights(4), []
+    for _ in range(50):
+        weights.add(rng.integers(1000, size=3), rng.integers(3), rng.normal())
+        weights.tick()
+        snapshots.append(weights.current.copy())
+    assert np.allclose(weights.average(), np.mean(snapshots, axis=0), atol=1e-5)
+
+
+def test_classes_have_their_own_weights():
+    weights, features = zero_weights(16), hashed(["cat", "sat"])
+    weights.add(features, 1, 2.0)
+    assert [score(weights.current, features, code) for code in range(3)] == [0, 4, 0]
+
+
+def test_combinations_of_small_codes_collide_no_more_than_chance():
+    a, b = np.indices((100, 100)).reshape(2, -1)
+    assert len(set((combine(combine(1, a), b) % 2**22).tolist())) > 9970
+
+
+def test_a_class_defined_again_is_compiled_again():
+    def define(answer):
+        @compilable
+        class Box(NamedTuple):
+            size: int
+
+            def total(self, more):
+                return self.size + more + answer
+
+        return Box(1)
+
+    total = njit(lambda box: box.total(10))
+    assert [total(define(100)), total(define(200))] == [111, 211]
