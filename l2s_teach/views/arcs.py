@@ -61,16 +61,18 @@ def arc_diagram(
     tags: Sequence[str] = (),
     levels: int = 0,
     column: float = 0,
+    room_for: Sequence[Arc] = (),
 ) -> Diagram:
     """Words, their tags below and arcs above. The arcs need not make a tree.
 
     To keep the words still while arcs come and go, reserve room for `levels` levels of arcs and
-    make each word's `column` wide enough for a label. Right-to-left text starts on the right.
+    make each word's `column` wide enough, or leave `room_for` the labels of other arcs.
+    Right-to-left text starts on the right.
     """
     widths = [max(text_width(word, WORD_SIZE) + 12, column, 34) for word in words]
     for i, tag in enumerate(tags):
         widths[i] = max(widths[i], text_width(tag, SMALL_SIZE) + 6)
-    for arc in arcs:
+    for arc in (*arcs, *room_for):
         if arc.head and abs(arc.head - arc.dependent) == 1:  # its label must fit between the two
             for i in (arc.head - 1, arc.dependent - 1):
                 widths[i] = max(widths[i], text_width(arc.label, SMALL_SIZE) + 18)
@@ -122,9 +124,4 @@ def tree_picture(sentence: Sentence, labelled: bool = True) -> Svg:
     """A sentence with its tags and its tree."""
     diagram = arc_diagram(sentence.words, arcs_of(sentence, labelled), sentence.tags)
     description = f"The dependency tree of: {' '.join(sentence.words)}"
-    return scrolling(svg(diagram.width, diagram.height, description, [diagram.shapes]))
-
-
-def scrolling(picture: Svg) -> Svg:
-    """In a widget, a picture too wide for the page will scroll and keep the size of its text."""
-    return Svg(picture.replace("<svg ", '<svg style="max-width:none" ', 1))
+    return svg(diagram.width, diagram.height, description, [diagram.shapes])

@@ -36,8 +36,3 @@ def test_reserved_room_keeps_the_words_still():
     before = arc_diagram(words, [], levels=2, column=60)
     after = arc_diagram(words, [Arc(2, 1, "det"), Arc(3, 1, "obj")], levels=2, column=60)
     assert (before.centres, before.baseline) == (after.centres, after.baseline)
-
-
-def test_a_long_sentence_scrolls_rather_than_shrinks():
-    long = Sentence(["word"] * 60, ["X"] * 60)
-    assert ElementTree.fromstring(tree_picture(long)).get("style") == "max-width:none"

@@ -1,0 +1,79 @@
+"""Reorderers: they make a target sentence look like the source language, and never see a tree."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from l2s_teach.corpus import TAGS, Sentence
+from l2s_teach.ordering import SPACES, Scorer, best_order, english_table, word_limit
+from l2s_teach.ordering.table import symbol_numbers
+
+REORDERERS = ("gated", "none", *SPACES)
+PUNCT = TAGS.index("PUNCT")
+
+
+@dataclass(frozen=True, repr=False)
+class Reorderer:
+    """Finds the order of a space that a model of the source language likes best.
+
+    To take a word tagged Y in front of an earlier one tagged X costs cost[X, Y], with the tags
+    numbered as in TAGS. One number stands for every pair, and infinity forbids the move.
+    """
+
+    space: str  # "none", "swaps", "segments" or "itg"
+    cost: np.ndarray | float = 0.0
+    model: Scorer = field(default_factory=english_table)
+
+    def order(self, sentence: Sentence) -> list[int]:
+        """Word indices in their new order. A sentence that is too long keeps its own."""
+        if self.space == "none" or self.too_long(sentence):
+            return list(range(len(sentence)))
+        tags = symbol_numbers(sentence.tags)[:-1]
+        cost = np.broadcast_to(self.cost, (len(TAGS), len(TAGS)))[tags][:, tags]
+        return best_order(self.model.scores(sentence.tags, sentence.words), self.space, cost)
+
+    def too_long(self, sentence: Sentence) -> bool:
+        """Whether a sentence is past the limit of the decoder."""
+        return self.space != "none" and len(sentence) > word_limit(self.space, len(TAGS))
+
+
+def make_reorderer(
+    name: str, source: Sequence[Sentence], target: Sequence[Sentence], model: Scorer | None = None
+) -> Reorderer:
+    """One of REORDERERS. Only "gated" looks at the two texts, and only at their tags."""
+    if name not in REORDERERS:
+        raise ValueError(f"The reorderer must be one of {REORDERERS}, not {name!r}.")
+    if name == "gated":
+        return gated_swaps(bigram_counts(source), bigram_counts(target), model=model)
+    return Reorderer(name, model=model or english_table())
+
+
+def bigram_counts(sentences: Iterable[Sentence]) -> np.ndarray:
+    """counts[X, Y]: how often a word tagged X is directly followed by one tagged Y."""
+    counts = np.zeros((len(TAGS), len(TAGS)), dtype=np.int64)
+    for sentence in sentences:
+        tags = symbol_numbers(sentence.tags)[:-1]
+        np.add.at(counts, (tags[:-1], tags[1:]), 1)
+    return counts
+
+
+def excess(source: np.ndarray, target: np.ndarray) -> np.ndarray:
+    """What share of the target's neighbours X and Y stand as XY where the source would have YX.
+
+    From bigram counts: if the source puts X first with frequency p, it would give p·n of the
+    target's n = c(XY) + c(YX) pairs that order. The excess is (c(XY) − p·n) / (n + 2).
+    Adding 2, to n and to the source's total, keeps a few chance pairs from counting for much.
+    """
+    p = (source + 1) / (source + source.T + 2)
+    n = target + target.T
+    return (target - p * n) / (n + 2)
+
+
+def gated_swaps(
+    source: np.ndarray, target: np.ndarray, threshold: float = 0.5, model: Scorer | None = None
+) -> Reorderer:
+    """Swaps that turn XY into YX only if XY is in excess in the target. Punctuation stays put."""
+    allowed = excess(source, target) > threshold
+    allowed[PUNCT, :] = allowed[:, PUNCT] = False
+    return Reorderer("swaps", np.where(allowed, 0.0, np.inf), model or english_table())
