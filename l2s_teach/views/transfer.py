@@ -134,16 +134,16 @@ class TransferWidget(Widget):
         self.space = ipywidgets.Dropdown(options=spaces, description="Reorder by")
         self.language.layout.width, self.space.layout.width = "230px", "190px"
         self.number.layout.width = "150px"
-        self.open(names[0])
+        self.turn_to(names[0])
         self.show(
-            [self.watch(self.language, self.open), self.watch(self.number), self.watch(self.space)],
+            [self.watch(self.language, self.turn_to), self.watch(self.number), self.watch(self.space)],
             [
                 self.button("Next that improves", lambda: self.seek(+1)),
                 self.button("Next that gets worse", lambda: self.seek(-1)),
             ],
         )
 
-    def open(self, name: str) -> None:
+    def turn_to(self, name: str) -> None:
         """Turn to another text, at the same sentence if it has that many."""
         if self.texts:
             self.sentences = self.texts[name]

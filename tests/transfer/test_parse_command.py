@@ -1,0 +1,118 @@
+"""`l2s-teach parse`, trained on the bundled English sample."""
+
+import re
+import subprocess
+import sys
+from argparse import ArgumentParser
+
+import pytest
+
+from l2s_teach import parse_command
+from l2s_teach.corpus import Sentence, attachment_scores, load_sample, read_conllu, write_conllu
+from l2s_teach.corpus.treebanks import HERE
+from l2s_teach.transfer import PARSERS, REORDERERS
+
+ENGLISH, FRENCH = (HERE / "sample" / f"{language}.conllu" for language in ("en", "fr"))
+ENHANCED = """\
+# sent_id = 1
+# text = Il va au lit, elle aussi
+1|Il|il|PRON|_|_|2|nsubj|2:nsubj|_
+2|va|aller|VERB|_|_|0|root|0:root|_
+3-4|au|_|_|_|_|_|_|_|_
+3|à|à|ADP|_|_|5|case|5:case|_
+4|le|le|DET|_|_|5|det|5:det|_
+5|lit|lit|NOUN|_|Number=Sing|2|obl:arg|2:obl|SpaceAfter=No
+6|,|,|PUNCT|_|_|7|punct|7.1:punct|_
+7|elle|elle|PRON|_|_|2|conj|7.1:nsubj|_
+7.1|va|aller|VERB|_|_|_|_|2:conj|_
+8|aussi|aussi|ADV|_|_|7|orphan|7.1:advmod|_
+
+""".replace("|", "\t")
+
+
+@pytest.fixture
+def parse(capsys):
+    def run(target, *options, source=ENGLISH):
+        parser = ArgumentParser()
+        parse_command.add_arguments(parser)
+        parse_command.run(parser.parse_args(map(str, [target, "--source", source, *options])))
+        return capsys.readouterr().out
+
+    return run
+
+
+def without_trees(path):
+    rows = (line.split(b"\t") for line in path.read_bytes().split(b"\n"))
+    return [row[:6] + row[8:] for row in rows]
+
+
+@pytest.mark.parametrize("parser", PARSERS)
+@pytest.mark.parametrize("reorderer", REORDERERS)
+def test_the_output_has_new_trees_that_score_as_reported(parse, tmp_path, parser, reorderer):
+    target, output = tmp_path / "in.conllu", tmp_path / "out.conllu"
+    target.write_bytes(ENHANCED.encode() + FRENCH.read_bytes())
+    report = parse(target, "--parser", parser, "--reorder", reorderer, "--output", output)
+    assert without_trees(output) == without_trees(target)
+    uas, las = attachment_scores(read_conllu(target), read_conllu(output))
+    assert f"UAS {uas:.2f}  LAS {las:.2f}" in report
+    assert 0 < las < 100
+
+
+@pytest.mark.parametrize("parser", PARSERS)
+def test_the_output_passes_the_ud_validator(parse, tmp_path, parser):
+    command = [sys.executable, "-c", "import sys, udtools.cli; sys.exit(udtools.cli.main())"]
+    enhanced = tmp_path / "enhanced.conllu"
+    enhanced.write_bytes(ENHANCED.encode())
+    for target in (enhanced, FRENCH):
+        parse(target, "--parser", parser, "--reorder", "itg", "--output", tmp_path / "out.conllu")
+        files = ["--lang=ud", "--level=2", tmp_path / "out.conllu"]
+        result = subprocess.run([*command, *files], capture_output=True)
+        assert result.returncode == 0 and b"PASSED" in result.stderr, result.stderr
+
+
+def test_a_file_without_trees_gets_the_same_trees_and_no_scores(parse, tmp_path):
+    bare, output = tmp_path / "bare.conllu", tmp_path / "out.conllu"
+    write_conllu([sentence.without_tree() for sentence in load_sample("fr")], bare)
+    assert "UAS" not in parse(bare, "--output", bare)
+    parse(FRENCH, "--output", output)
+    assert read_conllu(bare) == read_conllu(output)
+
+
+def test_only_what_is_annotated_is_scored(parse, tmp_path):
+    first, second = load_sample("fr")[:2]
+    write_conllu([first.with_tree(first.heads), second.without_tree()], tmp_path / "part.conllu")
+    report = parse(tmp_path / "part.conllu")
+    assert re.search(r"UAS [\d.]+ .*on the 1 sentence with a tree", report)
+    assert "LAS" not in report
+
+
+def test_a_sentence_past_the_limit_is_parsed_in_its_own_order_and_counted(parse, tmp_path):
+    target, outputs = tmp_path / "long.conllu", [tmp_path / "itg", tmp_path / "none"]
+    write_conllu([Sentence(["x"] * 210, ["NOUN", "ADJ", "DET"] * 70)], target)
+    reports = [parse(target, "--reorder", output.name, "--output", output) for output in outputs]
+    assert "Not reordered: 1 sentence of more than 200 words" in reports[0]
+    assert "Not reordered" not in reports[1]
+    assert outputs[0].read_bytes() == outputs[1].read_bytes()
+
+
+def test_gold_trees_are_never_overwritten(parse, tmp_path):
+    gold = tmp_path / "gold.conllu"
+    gold.write_bytes(FRENCH.read_bytes())
+    for target, source in ((gold, ENGLISH), (ENGLISH, gold)):
+        with pytest.raises(ValueError, match="would replace the trees in .*gold.conllu"):
+            parse(target, "--output", gold, source=source)
+    assert gold.read_bytes() == FRENCH.read_bytes()
+
+
+def test_bad_files_are_refused_before_training(parse, tmp_path, capsys):
+    write_conllu([load_sample("en")[0].without_tree()], tmp_path / "bare.conllu")
+    with pytest.raises(ValueError, match="bare.conllu, sentence 1: a source needs HEAD"):
+        parse(FRENCH, source=tmp_path / "bare.conllu")
+    with pytest.raises(OSError, match="folder that exists"):
+        parse(FRENCH, "--output", tmp_path / "nowhere" / "out.conllu")
+    assert capsys.readouterr().out == ""
+
+
+def test_declaring_the_arguments_imports_nothing_heavy():
+    code = "import sys, l2s_teach.parse_command; print({'numpy', 'numba'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code]).strip() == b"set()"
