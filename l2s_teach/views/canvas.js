@@ -16,10 +16,10 @@ function render({ model, el }) {
     model.set(trait, { ...value, stamp: performance.now() });
     model.save_changes();
   };
-  let toDragged = null; // from the screen to the coordinates of the shape being dragged
+  let held = null; // the dragged shape's key, and the map from the screen to its coordinates
   const drag = (event) => {
-    const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(toDragged);
-    report("dragged", { x, y });
+    const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(held.inverse);
+    report("dragged", { key: held.key, x, y });
   };
 
   // Listen on el, and for pointerdown: the shape under the pointer is replaced at each redraw.
@@ -28,12 +28,12 @@ function render({ model, el }) {
     if (!shape || event.button !== 0) return;
     event.preventDefault();
     if (shape.hasAttribute("data-click")) return report("clicked", { key: shape.dataset.click });
-    toDragged = shape.getScreenCTM().inverse();
+    held = { key: shape.dataset.drag, inverse: shape.getScreenCTM().inverse() };
     el.setPointerCapture(event.pointerId);
     drag(event);
   });
-  el.addEventListener("pointermove", (event) => toDragged && drag(event));
-  el.addEventListener("lostpointercapture", () => (toDragged = null));
+  el.addEventListener("pointermove", (event) => held && drag(event));
+  el.addEventListener("lostpointercapture", () => (held = null));
 }
 
 export default { render };

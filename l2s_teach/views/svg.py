@@ -5,6 +5,7 @@ import unicodedata
 from base64 import b64encode
 from collections.abc import Iterable, Sequence
 from html import escape, unescape
+from typing import Any
 
 # Ink and paper follow JupyterLab's theme. The other colours read well on white and on black.
 INK = "currentColor"
@@ -28,6 +29,9 @@ class Svg(str):
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         return {"text/html": self.still(), "text/plain": f"<{self.description}>"}
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(f"<{self.description}>")  # or IPython would print this str whole
 
     @property
     def description(self) -> str:
@@ -84,6 +88,11 @@ def group(*parts: str, x: float = 0, y: float = 0, **style: object) -> str:
 def clickable(key: object, *parts: str) -> str:
     """Shapes whose clicks a Canvas reports, as str(key)."""
     return element("g", *parts, data_click=key, cursor="pointer")
+
+
+def draggable(key: str, *parts: str) -> str:
+    """Shapes whose drags a Canvas reports."""
+    return element("g", *parts, data_drag=key, cursor="grab")
 
 
 def text(x: float, y: float, content: object, anchor: str = "start", **style: object) -> str:

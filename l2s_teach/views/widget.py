@@ -1,6 +1,7 @@
 """What all widgets share: a canvas for SVG, guarded handlers, and a still picture."""
 
 from collections.abc import Callable
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -86,11 +87,10 @@ class Widget(ipywidgets.VBox):
         """Call handler(key) and redraw when a `clickable` shape is clicked."""
         self.canvas.observe(lambda change: self.handle(handler, change.new["key"]), "clicked")
 
-    def on_drag(self, handler: Callable[[float, float], object]) -> None:
-        """Call handler(x, y), in the dragged shape's own coordinates, and redraw."""
-        self.canvas.observe(
-            lambda change: self.handle(handler, change.new["x"], change.new["y"]), "dragged"
-        )
+    def on_drag(self, handler: Callable[[str, float, float], object]) -> None:
+        """Call handler(key, x, y), in the coordinates of the `draggable` shape, and redraw."""
+        fields = itemgetter("key", "x", "y")
+        self.canvas.observe(lambda change: self.handle(handler, *fields(change.new)), "dragged")
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         """The live widget, and its current picture for readers who have no kernel."""
