@@ -60,8 +60,7 @@ def halves(start: int, middle: int, end: int, inverted: int) -> tuple[int, int, 
 @njit
 def fill_spans(chart: Chart, matrix: np.ndarray, crossing: np.ndarray, end: int) -> None:
     """Fill every span that stops at `end`, the shortest first."""
-    member, number = chart.member, chart.number
-    link, hook, row = np.empty(matrix.shape), np.empty(len(matrix)), np.empty(len(matrix))
+    member, number, hook = chart.member, chart.number, np.empty(len(matrix))
     for start in range(end - 2, -1, -1):
         whole = square(chart, start, end)
         for middle in range(start + 1, end):
@@ -71,27 +70,18 @@ def fill_spans(chart: Chart, matrix: np.ndarray, crossing: np.ndarray, end: int)
                     continue
                 a, a_end, b, b_end = halves(start, middle, end, inverted)
                 A, B = square(chart, a, a_end), square(chart, b, b_end)
-                for q in range(len(A)):
-                    for r in range(len(B)):
-                        link[q, r] = matrix[member[a, q], member[b, r]] - cost
                 for p in range(len(A)):
-                    max_plus(A[p], link, hook, len(B))
-                    max_plus(hook[: len(B)], B, row, len(B))
-                    first = number[start, member[a, p]]
+                    for r in range(len(B)):  # hook[r]: the best A from p, up to a word of class r
+                        best, right = -np.inf, member[b, r]
+                        for q in range(len(A)):
+                            best = max(best, A[p, q] + matrix[member[a, q], right])
+                        hook[r] = best - cost
                     for s in range(len(B)):
-                        last = number[start, member[b, s]]
-                        whole[first, last] = max(whole[first, last], row[s])
-
-
-@njit(inline="always")
-def max_plus(vector: np.ndarray, matrix: np.ndarray, result: np.ndarray, width: int) -> None:
-    """result[j] = max over i of vector[i] + matrix[i, j], for j < width."""
-    for j in range(width):
-        result[j] = -np.inf
-    for i in range(len(vector)):
-        weight = vector[i]
-        for j in range(width):
-            result[j] = max(result[j], weight + matrix[i, j])
+                        ends = number[start, member[a, p]], number[start, member[b, s]]
+                        best = whole[ends]
+                        for r in range(len(B)):
+                            best = max(best, hook[r] + B[r, s])
+                        whole[ends] = best
 
 
 @njit

@@ -1,0 +1,107 @@
+"""The exercises of lesson 09: three spaces of orders, and the linear decoder."""
+
+from collections.abc import Iterator
+from itertools import pairwise, permutations
+
+import numpy as np
+
+from l2s_teach.exercises.checker import Case, Exercise, Question
+from l2s_teach.exercises.lesson08 import Matrix, digits
+from l2s_teach.ordering import OrderScores, best_order, derivation
+
+
+def count_segments(n: int) -> int:
+    counts = [1]
+    for end in range(1, n + 1):
+        counts.append(counts[-1] + sum((size - 1) * counts[-size] for size in range(2, end + 1)))
+    return counts[n]
+
+
+def in_itg(order: list[int]) -> bool:
+    return derivation(order, "itg") is not None
+
+
+def order_cases(rng: np.random.Generator) -> Iterator[Case]:
+    for n in range(1, 6):
+        yield from ((list(order),) for order in permutations(range(n)))
+    yield from ((rng.permutation(n).tolist(),) for n in (6, 7, 8) for _ in range(10))
+
+
+def has_a_cut(order: list[int]) -> bool:
+    """Whether the order falls into two spans, whatever happens within them."""
+    cuts = [(order[:k], order[k:]) for k in range(1, len(order))]
+    return not cuts or any(max(a) < min(b) or min(a) > max(b) for a, b in cuts)
+
+
+def best_swaps(a: list[int], b: list[int], D: Matrix) -> list[int]:
+    return best_order(OrderScores(a, b, D), "swaps")
+
+
+def swap_cases(rng: np.random.Generator) -> Iterator[Case]:
+    for n in (1, *[2, 3, 4, 5] * 5, 8, 12, 20, 28):
+        yield *rng.integers(1, 10, (2, n)).tolist(), digits(rng, n)
+
+
+def as_good(yours: list[int], expected: list[int], a: list[int], b: list[int], D: Matrix) -> bool:
+    """Any order of the space with the same score will do."""
+    scores = OrderScores(a, b, D)
+    in_space = all(abs(word - place) <= 1 for place, word in enumerate(yours))
+    return in_space and scores.score(yours) == scores.score(expected)
+
+
+def greedy_swaps(a: list[int], b: list[int], D: Matrix) -> list[int]:
+    order = list(range(len(a)))
+    for i, j in pairwise(range(len(a))):
+        if order[i] == i and D[j][i] > D[i][j]:
+            order[i], order[j] = j, i
+    return order
+
+
+def smallest_spaces() -> list[str]:
+    orders = [1, 0, 2, 4, 3], [3, 4, 0, 1, 2], [2, 1, 0, 3, 4], [0, 2, 4, 1, 3]
+    spaces = "swaps", "segments", "itg"
+    return [next((s for s in spaces if derivation(o, s) is not None), "none") for o in orders]
+
+
+EXERCISES = {
+    "9.1": Question(
+        smallest_spaces,
+        {
+            "In the segments space, each of the two segments keeps its inner order. Can one such "
+            "inversion reverse three words?": lambda: ["swaps", "segments", "segments", "none"],
+            "Look at the last four words of the last order. Can you cut them into two spans?": (
+                lambda: ["swaps", "segments", "itg", "itg"]
+            ),
+        },
+    ),
+    "9.2": Exercise(
+        count_segments,
+        lambda rng: [(n,) for n in (*range(1, 11), 20)],
+        {
+            "A block of w words can be cut into two segments in w − 1 ways, and each gives a "
+            "different order.": lambda n: 2 ** (n - 1),
+        },
+    ),
+    "9.3": Exercise(
+        in_itg,
+        order_cases,
+        {
+            "One cut is not enough: both parts must be ITG orders themselves.": has_a_cut,
+        },
+    ),
+    "9.4": Exercise(
+        best_swaps,
+        lambda rng: sorted(swap_cases(rng), key=lambda case: len(case[0])),
+        {
+            "Add b for the last word before you choose between the final candidates.": (
+                lambda a, b, D: best_swaps(a, [0] * len(b), D)
+            ),
+            "The first word of the output earns its a.": (
+                lambda a, b, D: best_swaps([0] * len(a), b, D)
+            ),
+            "A swap also changes the bigrams on either side of the pair, so it cannot be judged "
+            "alone. Keep the best candidate for each possible last word.": greedy_swaps,
+        },
+        agree=as_good,
+    ),
+}
