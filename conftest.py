@@ -1,10 +1,13 @@
 """Settings shared by the tests and by nbval's runs of the notebooks."""
 
 import os
+from collections import defaultdict
 from functools import cache
 
 import pytest
 from hypothesis import settings
+from nbformat.v4 import new_code_cell
+from nbval.plugin import IPyNbCell, IPyNbFile
 
 from l2s_teach import corpus
 
@@ -15,6 +18,7 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 NOTEBOOKS_WITH_TREEBANKS = ("07_", "10_", "11_")
+NOTEBOOKS_THAT_COMPILE_NOTHING = ("00_", "01_", "02_")
 missing_treebanks = cache(corpus.missing_treebanks)
 
 
@@ -47,3 +51,22 @@ def pytest_runtest_setup(item):
 def no_downloads(monkeypatch):
     """A test that forgets the `treebanks` fixture fails rather than reaches the network."""
     monkeypatch.setattr(corpus.treebanks, "BASE_URL", "tests-never-download://")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    """End each notebook with a test named "widgets", which works them in the same kernel."""
+    report = yield
+    if isinstance(collector, IPyNbFile) and report.passed:
+        script = collector.config.rootpath / "tests" / "work_widgets.py"
+        shown = collector.path.read_text(encoding="utf-8").count("A still picture.")
+        may_compile = not collector.path.name.startswith(NOTEBOOKS_THAT_COMPILE_NOTHING)
+        call = f"runpy.run_path({str(script)!r})['after_lesson']({shown}, {may_compile})"
+        cell, number = new_code_cell(f"import runpy\n{call}"), len(report.result)
+        options = defaultdict(bool, check=False)
+        report.result.append(
+            IPyNbCell.from_parent(
+                collector, name="widgets", cell_num=number, cell=cell, options=options
+            )
+        )
+    return report

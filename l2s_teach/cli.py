@@ -1,16 +1,191 @@
-"""The l2s-teach command."""
+"""The l2s-teach command. Each subcommand imports what it needs, so that --help is quick."""
 
-import argparse
+import os
+import sys
+import sysconfig
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Sequence
+from importlib.metadata import version
+from io import TextIOWrapper
 from pathlib import Path
+from typing import NoReturn
+
+from l2s_teach import parse_command
 
 
-def main() -> None:
-    """Run the command that the arguments name."""
+def lab(arguments: Namespace) -> None:
+    """Copy the course to DIR, never over your work, and open it in JupyterLab."""
+    from jupyterlab.labapp import LabApp
+
     from l2s_teach import course
 
-    parser = argparse.ArgumentParser(prog="l2s-teach")
-    commands = parser.add_subparsers(required=True)
-    refresh = commands.add_parser("refresh")
-    refresh.add_argument("notebooks", nargs="+", type=Path)
-    for path in parser.parse_args().notebooks:
-        course.refresh(path)
+    folder = arguments.folder
+    copy_and_report(folder, solutions=not any(map(course.is_handout, course.present(folder))))
+    # This environment's kernel, and its commands for `!l2s-teach` in a cell, come before others.
+    prepend("JUPYTER_PATH", Path(sys.prefix, "share", "jupyter"))
+    prepend("PATH", Path(sysconfig.get_path("scripts")))
+    defaults = {
+        "--ServerApp.root_dir": folder.resolve(),
+        "--LabApp.default_url": f"/lab/tree/{course.lessons()[0].name}",
+    }
+    given = {option.split("=")[0] for option in arguments.jupyter_options}
+    options = [f"{name}={value}" for name, value in defaults.items() if name not in given]
+    LabApp.launch_instance([*options, *arguments.jupyter_options])
+
+
+def handout(arguments: Namespace) -> None:
+    """Write the course to DIR without its solutions, never over an existing notebook."""
+    from l2s_teach import course
+
+    if not arguments.with_solutions:
+        for path in course.present(arguments.folder):
+            if not course.is_handout(path):
+                raise FileExistsError(f"{path} may hold solutions; give the handout a new folder")
+    copy_and_report(arguments.folder, arguments.with_solutions)
+
+
+def download(arguments: Namespace) -> None:
+    """Fetch every treebank now, into the folder in L2S_TEACH_DATA or else your cache."""
+    from l2s_teach.corpus import data_folder, download_treebanks
+
+    print(f"All {len(download_treebanks())} treebank files are in {data_folder()}")
+
+
+def html(arguments: Namespace) -> None:
+    """Write the course to DIR as web pages, which need no kernel and no network."""
+    from l2s_teach.pages import write_pages
+
+    print(f"Open {write_pages(arguments.folder, solutions=not arguments.without_solutions)}")
+
+
+def refresh(arguments: Namespace) -> None:
+    """For authors: re-execute and clean the notebooks of a checkout."""
+    from nbclient.exceptions import CellExecutionError, DeadKernelError
+
+    from l2s_teach import course
+
+    paths = [path.resolve() for path in arguments.notebooks or course.lessons()]
+    for path in paths:
+        if path.suffix != ".ipynb" or not path.is_file():
+            raise FileNotFoundError(f"{path} is not a notebook file")
+        in_checkout = (course.PACKAGE.parent / "pyproject.toml").is_file()
+        if not (arguments.force or in_checkout and path.parent == course.CHECKOUT_NOTEBOOKS):
+            raise ValueError(
+                f"{path} is not in the notebooks folder of this package's checkout;"
+                " add --force to replace its outputs and metadata all the same"
+            )
+    for path in paths:
+        print(f"Running {path.name}", flush=True)
+        try:
+            course.refresh(path)
+        except CellExecutionError as error:
+            cause = f"a cell raised {error.ename}: {error.evalue}"
+            raise ValueError(f"{path} is left as it was, because {cause}") from None
+        except DeadKernelError:
+            raise OSError(f"{path} is left as it was, because its kernel died") from None
+
+
+def copy_and_report(folder: Path, solutions: bool) -> None:
+    """Copy the missing lessons, and say which were kept and which were written."""
+    from l2s_teach import course
+
+    kept = course.present(folder)
+    written = course.copy_course(folder, solutions)
+    kind = "" if solutions else " without solutions"
+    if not kept:
+        print(f"Copied {len(written)} notebooks{kind} to {folder}", flush=True)
+        return
+    for verb, paths in ((f"Kept in {folder}", kept), (f"Restored{kind}", written)):
+        if paths:
+            print(f"{verb}: {', '.join(path.name for path in paths)}", flush=True)
+
+
+def prepend(variable: str, folder: Path) -> None:
+    """Put a folder first in an environment variable that lists folders."""
+    os.environ[variable] = os.pathsep.join(filter(None, [str(folder), os.environ.get(variable)]))
+
+
+def user_path(typed: str) -> Path:
+    """A path as typed. Not every shell expands ~."""
+    return Path(os.path.expanduser(typed))  # noqa: PTH111 (Path's own raises on an unknown user)
+
+
+class OneLineParser(ArgumentParser):
+    """Reports a mistake in the arguments on one line."""
+
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message} (see {self.prog} --help)\n")
+
+
+def make_parser() -> ArgumentParser:
+    """The command's grammar."""
+    parser = OneLineParser(
+        prog="l2s-teach", description="A course on learning to search. Start with: l2s-teach lab"
+    )
+    parser.add_argument("--version", action="version", version=version("l2s-teach"))
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def add(name: str, run: Callable[[Namespace], None], text: str = "") -> ArgumentParser:
+        command = commands.add_parser(
+            name, help=text or run.__doc__, description=text or run.__doc__
+        )
+        command.set_defaults(run=run)
+        return command
+
+    command = add("lab", lab)
+    command.usage = "%(prog)s [-h] [DIR] [-- JUPYTER_OPTIONS]"
+    command.epilog = "Example: l2s-teach lab my-course -- --no-browser --port=8890"
+    command.add_argument(
+        "folder",
+        type=user_path,
+        nargs="?",
+        default="l2s-course",
+        metavar="DIR",
+        help="(default: %(default)s)",
+    )
+    command = add("handout", handout)
+    command.add_argument("folder", type=user_path, metavar="DIR")
+    command.add_argument("--with-solutions", action="store_true", help="keep the solutions")
+    add("download", download)
+    text = "Train a parser on one language, and parse a tagged file of another."
+    parse_command.add_arguments(add("parse", parse_command.run, text))
+    command = add("html", html)
+    command.add_argument("folder", type=user_path, metavar="DIR")
+    command.add_argument("--without-solutions", action="store_true", help="as in a handout")
+    command = add("refresh", refresh)
+    command.add_argument(
+        "notebooks", type=user_path, nargs="*", metavar="NOTEBOOK", help="(default: every lesson)"
+    )
+    command.add_argument("--force", action="store_true", help="accept a notebook from elsewhere")
+    return parser
+
+
+def parse_arguments(words: Sequence[str]) -> Namespace:
+    """Read the command line. For `lab`, all that follows -- is JupyterLab's."""
+    parser, words = make_parser(), list(words) or ["--help"]
+    if words[0] != "lab":
+        return parser.parse_args(words)
+    cut = words.index("--") if "--" in words else len(words)
+    arguments, unknown = parser.parse_known_args(words[:cut])
+    if unknown:
+        parser.error(f"unexpected {unknown[0]}; JupyterLab's options go last, after --")
+    arguments.jupyter_options = words[cut + 1 :]
+    return arguments
+
+
+def main(words: Sequence[str] | None = None) -> None:
+    """Run the command. A fault in the user's input or files is one line, with no traceback."""
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    arguments = parse_arguments(sys.argv[1:] if words is None else words)
+    if data := os.environ.get("L2S_TEACH_DATA"):
+        os.environ["L2S_TEACH_DATA"] = str(user_path(data).resolve())  # kernels start elsewhere
+    try:
+        arguments.run(arguments)
+    except (OSError, ValueError) as error:
+        message = str(error)
+        if isinstance(error, OSError) and error.filename:
+            message = f"{error.filename}: {error.strerror}"
+        sys.exit("l2s-teach: " + " ".join(message.splitlines()))
+    except KeyboardInterrupt:
+        sys.exit(130)
