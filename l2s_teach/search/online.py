@@ -10,7 +10,7 @@ from l2s_teach.compiling import COMPILABLE, compiled
 from l2s_teach.linear import Weights
 from l2s_teach.progress import progress_bar
 from l2s_teach.search.episodes import as_situations, episode, first, mean_loss, planned
-from l2s_teach.search.perceptron import update
+from l2s_teach.search.perceptron import StepRule, update
 from l2s_teach.search.plans import Plan
 from l2s_teach.search.policies import Classifier, Policy
 from l2s_teach.search.runs import (
@@ -101,7 +101,7 @@ def practice(
         for plan_in, plan_out, imitate, weight in episodes(task, rng):
             plans = plan_in, plan_out, imitate
             if type(task) in COMPILABLE:
-                compiled(learn_episode)(task, *plans, pupil.weights, pupil.margin)
+                compiled(learn_episode)(task, *plans, pupil.weights, pupil.rule)
             else:
                 pupil.learn(as_situations(episode(task, *plans), weight))
         return []
@@ -110,8 +110,8 @@ def practice(
 
 
 def learn_episode(
-    task: Task, roll_in: Plan, roll_out: Plan, imitate: bool, weights: Weights, margin: float
+    task: Task, roll_in: Plan, roll_out: Plan, imitate: bool, weights: Weights, rule: StepRule
 ) -> None:
     """An episode and its updates in one compiled call, so that no situation returns to Python."""
     for _, actions, features, costs in episode(task, roll_in, roll_out, imitate):
-        update(weights, margin, features, actions, costs, 1.0)
+        update(weights, rule, features, actions, costs, 1.0)

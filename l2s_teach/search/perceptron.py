@@ -34,9 +34,16 @@ def best_action(weights: Floats, features: Ints, codes: Ints) -> int:
     return best
 
 
+class StepRule(NamedTuple):
+    """The two numbers that an update needs. See Perceptron."""
+
+    margin: float
+    cap: float
+
+
 @jitable
 def update(
-    weights: Weights, margin: float, features: Ints, codes: Ints, costs: Floats, importance: float
+    weights: Weights, rule: StepRule, features: Ints, codes: Ints, costs: Floats, importance: float
 ) -> None:
     """One subgradient step on max_a [w·φ(a) + margin × cost(a)] − max_{a: cost(a) = 0} w·φ(a).
 
@@ -45,14 +52,14 @@ def update(
     current = weights.current
     good, good_score, rival, rival_score = 0, -np.inf, 0, -np.inf
     for k in range(len(codes)):
-        value = score(current, *row(features, codes, k)) + margin * costs[k]
+        value = score(current, *row(features, codes, k)) + rule.margin * min(costs[k], rule.cap)
         if costs[k] <= 0:
             if value > good_score:
                 good, good_score = k, value
         elif value > rival_score:
             rival, rival_score = k, value
     if rival_score >= good_score:
-        step = importance * costs[rival]
+        step = importance * min(costs[rival], rule.cap)
         weights.add(*row(features, codes, good), step)
         weights.add(*row(features, codes, rival), -step)
     weights.tick()
@@ -113,23 +120,36 @@ def pack(situations: Sequence[Situation]) -> Packed:
     )
 
 
-def update_each(weights: Weights, margin: float, packed: Packed, order: Ints) -> None:
+def update_each(weights: Weights, rule: StepRule, packed: Packed, order: Ints) -> None:
     """Update on the packed situations with these indices, in turn."""
     for i in order:
         flat = packed.features[packed.feature_starts[i] : packed.feature_starts[i + 1]]
         features = flat.reshape(packed.rows[i], len(flat) // packed.rows[i])
         actions = slice(packed.action_starts[i], packed.action_starts[i + 1])
         codes, costs = packed.codes[actions], packed.costs[actions]
-        update(weights, margin, features, codes, costs, packed.importance[i])
+        update(weights, rule, features, codes, costs, packed.importance[i])
 
 
 @dataclass(frozen=True)
 class Perceptron:
-    """The learner's settings: passes of a batch fit, 2^bits weights, margin per unit of cost."""
+    """The learner's settings: passes of a batch fit, 2^bits weights, margin per unit of cost.
+
+    A cost above `cap` counts as `cap`. That gives up some sensitivity to cost for steadier steps.
+    """
 
     passes: int = 10
     bits: int = 20
     margin: float = 20.0
+    cap: float = np.inf
+
+    def __post_init__(self) -> None:
+        if not (self.passes >= 1 and self.margin >= 0 and self.cap > 0):
+            raise ValueError(f"{self} needs passes ≥ 1, margin ≥ 0 and cap > 0.")
+
+    @property
+    def rule(self) -> StepRule:
+        """The settings of one update, as floats, so that it is compiled only once."""
+        return StepRule(float(self.margin), float(self.cap))
 
     def fit(self, situations: Sequence[Situation], seed: Seed = 0) -> Linear:
         """Learn from scratch, shuffling the situations before each pass."""
@@ -139,26 +159,26 @@ class Perceptron:
             for _ in range(self.passes):
                 order = rng.permutation(len(situations))
                 for chunk in np.split(order, range(BATCH, len(order), BATCH)):
-                    compiled(update_each)(weights, float(self.margin), packed, chunk)
+                    compiled(update_each)(weights, self.rule, packed, chunk)
         return Linear(weights.average())
 
     def start(self) -> "OnlinePerceptron":
         """Begin online learning."""
-        return OnlinePerceptron(zero_weights(self.bits), float(self.margin))
+        return OnlinePerceptron(zero_weights(self.bits), self.rule)
 
 
 class OnlinePerceptron:
     """A perceptron in the middle of online learning."""
 
-    def __init__(self, weights: Weights, margin: float) -> None:
-        self.weights, self.margin = weights, margin
+    def __init__(self, weights: Weights, rule: StepRule) -> None:
+        self.weights, self.rule = weights, rule
         self.policy: Policy = Linear(weights.current)  # a view: it changes with each update
 
     def learn(self, situations: Sequence[Situation]) -> None:
         """Update on each situation once."""
         run = compiled(update)
         for _, actions, features, costs, weight in situations:
-            run(self.weights, self.margin, *encoded(features, actions), costs, float(weight))
+            run(self.weights, self.rule, *encoded(features, actions), costs, float(weight))
 
     def result(self) -> Linear:
         """The averaged classifier so far."""

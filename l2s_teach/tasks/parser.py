@@ -81,7 +81,7 @@ def train_parser(
     **options: Any,
 ) -> Parser:
     """Train by online AggreVaTe, which takes the options."""
-    tasks, learner = parsing_tasks(sentences, lexicalised), Perceptron(bits=22)
+    tasks, learner = parsing_tasks(sentences, lexicalised), Perceptron(bits=22, cap=1)
     return Parser(
         online_aggrevate(tasks, learner, passes, seed=seed, **options).policy, lexicalised
     )
