@@ -150,8 +150,7 @@ class Interpolation(Composite):
 
     def turns(self, horizon: int, rng: Generator) -> list[int]:
         steps = rng.integers(max(horizon, 1), size=len(self.parts) - 1).tolist()
-        latest = {step: n for n, step in enumerate(steps, start=1)}
-        return [latest.get(t, 0) for t in range(horizon)]
+        return share_steps(steps, horizon)
 
     def probability(self, task: Task, decisions: Decisions) -> float:
         """From τ_n back to τ_1, follow the set of decisions that no classifier has drawn yet."""
@@ -176,6 +175,12 @@ class Interpolation(Composite):
         return Interpolation((RANDOM, *self.parts[1:]))
 
 
+def share_steps(steps: list[int], horizon: int) -> list[int]:
+    """For each step t, the last n such that τ_n drew t, or 0 if none did."""
+    latest = {step: n for n, step in enumerate(steps, start=1)}
+    return [latest.get(t, 0) for t in range(horizon)]
+
+
 def one_step(policy: Policy, classifier: Classifier) -> Composite:
     """Interpol(π, τ): τ decides at one random step, and π at all the others."""
     earlier = policy.parts if isinstance(policy, Interpolation) else (policy,)
@@ -192,7 +197,7 @@ class BetaMixture:
         if not 0 < self.beta <= 1:
             raise ValueError(f"β must be above 0 and at most 1, not {self.beta}.")
 
-    def __call__(self, policy: Policy, classifier: Classifier) -> Composite:
+    def __call__(self, policy: Policy, classifier: Classifier) -> Mixture:
         old = policy if isinstance(policy, Mixture) and policy.each_step else None
         parts, chances = (old.parts, old.chances) if old else ((policy,), (1.0,))
         return Mixture((*parts, classifier), (*(p * (1 - self.beta) for p in chances), self.beta))

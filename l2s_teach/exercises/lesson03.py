@@ -1,0 +1,114 @@
+"""Exercises on linear policies, the training cost and the avalanche."""
+
+from collections.abc import Iterator
+from math import cos, radians, sin
+
+import numpy as np
+from numpy.random import Generator
+
+from l2s_teach.exercises.checker import Case, Exercise, Question
+from l2s_teach.exercises.lattices import lattices
+from l2s_teach.search import (
+    EXPERT,
+    RANDOM,
+    Separator,
+    Situation,
+    best_arc,
+    collect,
+    exact_collect,
+    survey_lattice,
+    training_cost,
+)
+
+
+def choose(points: np.ndarray, angle: float) -> int:
+    """The index of the point that a separator chooses."""
+    return Separator(angle).choose(None, range(len(points)), points)
+
+
+def points(rng: Generator) -> Iterator[Case]:
+    """Two to five distinct points, and an angle at which none tie."""
+    for count in range(2, 6):
+        for _ in range(8):
+            cells = rng.choice(100, count, replace=False)
+            yield np.column_stack(divmod(cells, 10)).astype(float), int(rng.integers(360)) + 0.5
+
+
+def training_sets(rng: Generator) -> Iterator[Case]:
+    """Situations with unequal weights, and a separator."""
+    for lattice in lattices(rng):
+        found = exact_collect([lattice], RANDOM, EXPERT)
+        tidy = [s._replace(costs=s.costs.round(2), weight=round(s.weight, 2)) for s in found]
+        yield tidy, Separator(int(rng.integers(360)) + 0.5)
+
+
+def errors(situations: list[Situation], classifier: Separator) -> float:
+    """The training cost if every mistake cost 1."""
+    return training_cost([s._replace(costs=np.sign(s.costs)) for s in situations], classifier)
+
+
+def fall_loss(epsilon: float, length: int) -> float:
+    """Step t is wrong unless all t cues so far were right."""
+    return sum(1 - (1 - epsilon) ** t for t in range(1, length + 1))
+
+
+def narrowest_miss() -> float:
+    """The least training cost on the expert's path among separators that take 1→20."""
+    lattice = survey_lattice()
+    situations = collect([lattice], EXPERT, EXPERT)
+    separators = [Separator(angle + 0.5) for angle in range(360)]
+    return min(training_cost(situations, s) for s in separators if s.action(lattice, 1) == 20)
+
+
+EXERCISES = {
+    "3.1": Exercise(
+        choose,
+        points,
+        {
+            "The angle is in degrees, but cos and sin expect radians.": (
+                lambda points, angle: int((points @ (cos(angle), sin(angle))).argmax())
+            ),
+            "The policy takes the highest score, not the lowest.": (
+                lambda points, angle: choose(points, angle + 180)
+            ),
+            "w is (cos θ, sin θ), in that order.": lambda points, angle: choose(points, 90 - angle),
+            "Return the index of the best point, not its score.": (
+                lambda points, angle: (points @ (cos(radians(angle)), sin(radians(angle)))).max()
+            ),
+        },
+    ),
+    "3.2": Exercise(
+        training_cost,
+        training_sets,
+        {
+            "Multiply each cost by its situation's weight.": lambda situations, classifier: (
+                training_cost([s._replace(weight=1) for s in situations], classifier)
+            ),
+            "You count mistakes. Each should count for what it costs.": errors,
+        },
+    ),
+    "3.3": Question(
+        narrowest_miss,
+        {
+            "That is the best separator of all, which takes 1→3. Find one that takes 1→20.": (
+                lambda: best_arc(collect([survey_lattice()], EXPERT, EXPERT)).cost
+            ),
+            "State 1 then costs nothing. What does the same separator do in state 20?": lambda: 0,
+        },
+    ),
+    "3.4": Exercise(
+        fall_loss,
+        lambda rng: [(epsilon, length) for length in (1, 2, 3, 10, 80) for epsilon in (0.1, 0.002)],
+        {
+            "That is the loss of a walker who climbs back. This one stays down.": (
+                lambda epsilon, length: epsilon * length
+            ),
+            "That is the approximation for small ε. It counts a walker who falls twice.": (
+                lambda epsilon, length: epsilon * length * (length + 1) / 2
+            ),
+            "The step on which the walker falls is a mistake too.": (
+                lambda epsilon, length: fall_loss(epsilon, length - 1)
+            ),
+        },
+    ),
+}
