@@ -90,7 +90,9 @@ def test_the_player_shows_every_frame(algorithm):
     for frame in range(6):
         player.play.value = frame
         assert f"Iteration {frame // 3 + 1}" in words(player)
-    score = {"DAgger": "0.52", "Expert's path": "0.39"}.get(algorithm, "0.63")
+    score = {"DAgger": "0.52", "SEARN, β = 0.5": "0.52", "Expert's path": "0.39"}.get(
+        algorithm, "0.63"
+    )
     assert f"2-BLEU {score}." in words(player)
 
 

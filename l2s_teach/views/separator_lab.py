@@ -169,7 +169,7 @@ class SeparatorLab(Widget):
             state: ipywidgets.Checkbox(
                 description=str(state), indent=False, layout={"width": "auto"}
             )
-            for state in lattice.branching
+            for state in sorted(lattice.branching, key=lambda state: str(state).rjust(9))
         }
         self.train_on(training)
         for tick in self.ticks.values():
