@@ -4,6 +4,7 @@ parser = train_source_parser("graph", english)
 parsed = transfer(parser, make_reorderer("gated", english, french), french)
 """
 
+from l2s_teach.transfer.diagnostics import crossing_arcs, inverted_pairs, leave_one_out
 from l2s_teach.transfer.eisner import best_tree
 from l2s_teach.transfer.graph_parser import GraphParser, train_graph_parser
 from l2s_teach.transfer.pipeline import (
@@ -34,9 +35,12 @@ __all__ = [
     "Reorderer",
     "best_tree",
     "bigram_counts",
+    "crossing_arcs",
     "excess",
     "gain",
     "gated_swaps",
+    "inverted_pairs",
+    "leave_one_out",
     "make_reorderer",
     "parse_in_order",
     "restore_heads",

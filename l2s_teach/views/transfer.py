@@ -70,7 +70,11 @@ def order_strip(sentence: Sentence, order: Sequence[int]) -> tuple[str, float]:
 
 
 def transfer_picture(
-    gold: Sentence, before: Sentence, order: Sequence[int] = (), after: Sentence | None = None
+    gold: Sentence,
+    before: Sentence,
+    order: Sequence[int] = (),
+    after: Sentence | None = None,
+    too_long: bool = False,
 ) -> Svg:
     """The gold tree, the parse of the words as written and, given an order, the parse in it."""
 
@@ -92,6 +96,7 @@ def transfer_picture(
     if after is not None:
         strip, strip_width = order_strip(gold, order)
         title = "Reordered" if list(order) != sorted(order) else "Reordered: nothing moved"
+        title += ", because the sentence is too long for this decoder" * too_long
         rows.insert(-1, (title, group(strip, y=20), strip_width, 46))
 
     shown = [v for (was, now), v in VERDICTS.items() if after is not None or was == now]
@@ -120,6 +125,7 @@ class TransferWidget(Widget):
         parser: Parser,
         texts: Mapping[str, Sequence[Sentence]] | None = None,
         source: Sequence[Sentence] | None = None,
+        sentence: int = 1,
     ) -> None:
         super().__init__()
         if texts is not None and not (texts and all(texts.values())):
@@ -135,8 +141,13 @@ class TransferWidget(Widget):
         self.language.layout.width, self.space.layout.width = "230px", "190px"
         self.number.layout.width = "150px"
         self.turn_to(names[0])
+        self.number.value = sentence
         self.show(
-            [self.watch(self.language, self.turn_to), self.watch(self.number), self.watch(self.space)],
+            [
+                self.watch(self.language, self.turn_to),
+                self.watch(self.number),
+                self.watch(self.space),
+            ],
             [
                 self.button("Next that improves", lambda: self.seek(+1)),
                 self.button("Next that gets worse", lambda: self.seek(-1)),
@@ -181,4 +192,5 @@ class TransferWidget(Widget):
         backwards = reads_right_to_left(gold.words)
         self.canvas.layout.display = "flex"
         self.canvas.layout.flex_flow = "row-reverse" if backwards else "row"
-        return transfer_picture(gold, before, order, after)
+        skipped = self.space.value != "gated" and Reorderer(self.space.value).too_long(gold)
+        return transfer_picture(gold, before, order, after, skipped)
