@@ -32,6 +32,12 @@ window.MathJax = {
 </script>
 <script src="mathjax/MathJax.js?config=TeX-AMS-MML_HTMLorMML-full"></script>
 {%- endblock -%}
+{%- block data_png scoped -%}
+<div class="jp-RenderedImage jp-OutputArea-output">
+<img alt="{{ output | get_metadata('alt', 'image/png') | default('A plot', true) | e }}"
+     src="data:image/png;base64,{{ output.data['image/png'] | e }}">
+</div>
+{%- endblock -%}
 {%- block html_head_css -%}
 <style>
 main { max-width: 1020px; margin: auto }

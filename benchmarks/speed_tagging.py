@@ -1,0 +1,221 @@
+"""The taggers that speed.py compares: ours, Vowpal Wabbit's and python-crfsuite's.
+
+All read the same templates of the words, and all work out a word type's features only once.
+Earlier tags enter as each tool offers: the last two for Vowpal Wabbit, the last for CRFsuite, and
+for ours the last two and the last with the word. Importing this needs the `peers` group.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from itertools import chain
+from pathlib import Path
+
+import pycrfsuite
+from vowpalwabbit import Workspace, pyvw
+
+from l2s_teach.corpus import TAGS, Sentence
+from l2s_teach.linear import Ints, hash_name, hashed
+from l2s_teach.search import Perceptron, online_aggrevate, predict
+from l2s_teach.tasks import train_tagger
+from l2s_teach.tasks.tagger import MARGIN, SPELLINGS, TEMPLATES, Words, spellings
+
+Sentences = Sequence[Sentence]
+Tags = list[list[str]]
+
+PASSES = 5
+OFFSETS = range(-MARGIN, MARGIN + 1)
+READ = [
+    [
+        (chr(ord("A") + k), SPELLINGS.index(view))
+        for k, (at, view) in enumerate(TEMPLATES)
+        if at == offset
+    ]
+    for offset in OFFSETS
+]
+VW_ESCAPES = str.maketrans({":": "¦", "|": "¬", " ": "_"})
+VW_LABELS = {tag: number for number, tag in enumerate(TAGS, 1)}
+VW_SEARCH = (
+    f"--quiet -b 22 --search {len(TAGS)} --search_rollin learn --search_rollout none"
+    " --search_history_length 2 --search_max_bias_ngram_length 2"
+).split()
+
+
+def names(word: str) -> list[list[str]]:
+    """The features that a word gives to the word being tagged, from each offset."""
+    views = spellings(word)
+    return [[template + views[view] for template, view in read] for read in READ]
+
+
+def vw_names(word: str) -> list[str]:
+    """The same, in Vowpal Wabbit's text format."""
+    return [" ".join(some) for some in names(word.translate(VW_ESCAPES))]
+
+
+def windows(words: Words, features: Callable[[str], list]) -> Iterator[tuple]:
+    """For each word, what each of the five words around it gives it."""
+    padded = [features(word) for word in (*[""] * MARGIN, *words, *[""] * MARGIN)]
+    return zip(*([given[k] for given in padded[k : k + len(words)]] for k in range(len(OFFSETS))))
+
+
+def name_lists(sentences: Sentences) -> Iterator[list[list[str]]]:
+    """For each sentence, the list of feature names of each word."""
+    features = cache(names)
+    for sentence in sentences:
+        yield [[*a, *b, *c, *d, *e] for a, b, c, d, e in windows(sentence.words, features)]
+
+
+class Ours:
+    """The library's compiled tagger."""
+
+    name = "l2s-teach"
+
+    def train(self, sentences: Sentences) -> None:
+        hash_name.cache_clear()
+        self.tagger = train_tagger(sentences, PASSES)
+
+    def tag(self, sentences: Sentences) -> Tags:
+        hash_name.cache_clear()
+        return self.tagger.tag_all([sentence.words for sentence in sentences])
+
+
+class CrfSuite:
+    """The averaged perceptron, which is its fastest trainer."""
+
+    name = "python-crfsuite"
+
+    def __init__(self, folder: Path) -> None:
+        self.model = str(folder / "crfsuite")
+
+    def train(self, sentences: Sentences) -> None:
+        trainer = pycrfsuite.Trainer("ap", {"max_iterations": PASSES}, verbose=False)
+        for features, sentence in zip(name_lists(sentences), sentences):
+            trainer.append(features, sentence.tags)
+        trainer.train(self.model)
+        self.tagger = pycrfsuite.Tagger()
+        self.tagger.open(self.model)
+
+    def tag(self, sentences: Sentences) -> Tags:
+        return [self.tagger.tag(features) for features in name_lists(sentences)]
+
+
+class VowpalWabbit:
+    """The built-in `sequence` task, fed through files, which is its fastest way."""
+
+    name = "Vowpal Wabbit"
+
+    def __init__(self, folder: Path) -> None:
+        self.data, self.model, self.output = (folder / name for name in ("data", "vw", "output"))
+
+    def write(self, sentences: Sentences, labelled: bool) -> None:
+        features = cache(vw_names)
+        with self.data.open("w", encoding="utf-8") as file:
+            for sentence in sentences:
+                rows = zip(sentence.tags, map(" ".join, windows(sentence.words, features)))
+                lines = [f"{VW_LABELS[tag] if labelled else ''} |w {row}\n" for tag, row in rows]
+                file.write("".join(lines) + "\n")
+
+    def run(self, *options: object) -> None:
+        Workspace(arg_list=[*map(str, options), "-d", str(self.data)]).finish()
+
+    def train(self, sentences: Sentences) -> None:
+        self.write(sentences, labelled=True)
+        passes = "-k", "-c", "--passes", PASSES, "--holdout_off"
+        self.run(*VW_SEARCH, "--search_task", "sequence", *passes, "-f", self.model)
+
+    def tag(self, sentences: Sentences) -> Tags:
+        """This also loads the model, so speed.py subtracts the time of tagging nothing."""
+        self.write(sentences, labelled=False)
+        self.run("--quiet", "-t", "-i", self.model, "-p", self.output)
+        lines = self.output.read_text(encoding="utf-8").splitlines()
+        return [[TAGS[int(label) - 1] for label in line.split()] for line in lines if line.strip()]
+
+
+class PlainTagging:
+    """As a student would write it. A state is (position, last tag, the one before, errors)."""
+
+    def __init__(self, observed: list[list[str]], gold: Sequence[str]) -> None:
+        self.observed, self.gold = observed, gold
+
+    def horizon(self) -> int:
+        return len(self.gold)
+
+    def start(self) -> tuple:
+        return 0, "", "", 0
+
+    def actions(self, state: tuple) -> Sequence[str]:
+        return TAGS if state[0] < len(self.gold) else ()
+
+    def step(self, state: tuple, tag: str) -> tuple:
+        position, last, _, errors = state
+        return position + 1, tag, last, errors + (tag != self.gold[position])
+
+    def features(self, state: tuple) -> Ints:
+        position, last, before, _ = state
+        return hashed([*self.observed[position], f"1{last}", f"2{before}", f"3{last} {before}"])
+
+    def loss(self, state: tuple) -> float:
+        return state[3]
+
+    def expert(self, state: tuple) -> str:
+        return self.gold[state[0]]
+
+    def costs(self, state: tuple) -> list[bool]:
+        gold = self.gold[state[0]]
+        return [tag != gold for tag in TAGS]
+
+
+class OursInPython:
+    """One pass of online AggreVaTe over the plain task."""
+
+    name = "l2s-teach"
+
+    def tasks(self, sentences: Sentences) -> list[PlainTagging]:
+        return [PlainTagging(rows, s.tags) for rows, s in zip(name_lists(sentences), sentences)]
+
+    def train(self, sentences: Sentences) -> None:
+        hash_name.cache_clear()
+        self.policy = online_aggrevate(self.tasks(sentences), Perceptron(bits=22), 1).policy
+
+    def tag(self, sentences: Sentences) -> Tags:
+        return [outcome.actions for outcome in predict(self.tasks(sentences), self.policy)]
+
+
+class VwTagging(pyvw.SearchTask):
+    """The same task for Vowpal Wabbit, after its own tutorial on learning to search."""
+
+    def __init__(self, vw: Workspace, search: object, actions: int) -> None:
+        super().__init__(vw, search, actions)
+        self.sch.set_options(self.sch.AUTO_HAMMING_LOSS | self.sch.AUTO_CONDITION_FEATURES)
+
+    def _run(self, sentence: list[tuple[int, list[str]]]) -> list[int]:
+        output = []
+        for n, (label, features) in enumerate(sentence):
+            example = self.vw.example({"w": features})
+            history = [(n, "p"), (n - 1, "q")]
+            output.append(self.sch.predict(example, n + 1, label, condition=history))
+        return output
+
+
+class VowpalWabbitInPython:
+    """One pass over a Python `SearchTask`."""
+
+    name = "Vowpal Wabbit"
+
+    def examples(self, sentences: Sentences) -> Iterator[list[tuple[int, list[str]]]]:
+        for rows, sentence in zip(name_lists(sentences), sentences):
+            yield list(zip(map(VW_LABELS.get, sentence.tags), rows))
+
+    def train(self, sentences: Sentences) -> None:
+        self.vw = Workspace(arg_list=[*VW_SEARCH, "--search_task", "hook"])
+        self.task = self.vw.init_search_task(VwTagging)
+        self.task.learn(self.examples(sentences))
+
+    def tag(self, sentences: Sentences) -> Tags:
+        outputs = map(self.task.predict, self.examples(sentences))
+        return [[TAGS[label - 1] for label in output] for output in outputs]
+
+
+def accuracy(predicted: Tags, sentences: Sentences) -> float:
+    """The percentage of words whose tag is right."""
+    gold = [tag for sentence in sentences for tag in sentence.tags]
+    return 100 * sum(a == b for a, b in zip(chain(*predicted), gold, strict=True)) / len(gold)

@@ -1,0 +1,76 @@
+"""The lessons in JupyterLab, started by `l2s-teach lab` and worked with a mouse."""
+
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.driver import Lab, centre, live_picture, run_up_to
+
+
+@pytest.fixture(scope="module")
+def lab(browser, tmp_path_factory):
+    """A server whose user also has a `python3` kernel of their own, which cannot run the course."""
+    home = tmp_path_factory.mktemp("home")
+    stranger = home / "data" / "kernels" / "python3" / "kernel.json"
+    stranger.parent.mkdir(parents=True)
+    kernel = {"argv": ["no-such-python"], "display_name": "Other", "language": "python"}
+    stranger.write_text(json.dumps(kernel), encoding="utf-8")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("JUPYTER_PREFER_ENV_PATH", "0")  # Jupyter's default in a shared install
+        with Lab(home) as lab:
+            yield lab
+
+
+def expect_to_show(picture, pattern):
+    expect(picture).to_have_attribute("aria-label", re.compile(pattern))
+
+
+def test_the_course_opens_at_lesson_00_with_working_widgets(lab, browser):
+    with lab.open(browser) as page:
+        assert page.evaluate("jupyterapp.shell.currentWidget.context.path") == "00_start_here.ipynb"
+        picture = live_picture(run_up_to(page, "ClickTest("))
+        page.mouse.click(*centre(picture))
+        expect_to_show(picture, "Clicks so far: 1")
+
+
+def test_clicking_an_edge_changes_the_translation(lab, browser):
+    with lab.open(browser, "01_translation_lattice.ipynb") as page:
+        picture = live_picture(run_up_to(page, "PathExplorer("))
+        expect_to_show(picture, "Translation: I am making$")
+        edge = picture.locator("[data-click] text", has_text=re.compile(r"^the\s*$"))
+        page.mouse.click(*centre(edge.first))
+        expect_to_show(picture, "Translation: I am making the$")
+
+
+def test_dragging_the_separator_changes_the_translation(lab, browser):
+    with lab.open(browser, "03_avalanche.ipynb") as page:
+        picture = live_picture(run_up_to(page, "SeparatorLab("))
+        expect_to_show(picture, "writes “I am queue”")
+        x, y = centre(picture.locator("[data-drag=line] line").first)
+        page.mouse.move(*centre(picture.locator("[data-drag=arrow] circle")))
+        page.mouse.down()
+        page.mouse.move(x + 60, y - 104, steps=10)  # the arrow now points at 60°
+        page.mouse.up()
+        expect_to_show(picture, r"θ = (59|60)\.\d° writes “I am making a tail”")
+
+
+def test_playing_the_chain_takes_steps(lab, browser):
+    with lab.open(browser, "08_mcmc_ordering.ipynb") as page:
+        output = run_up_to(page, "ChainWidget(")
+        picture = live_picture(output)
+        expect_to_show(picture, r"Step 1\b")
+        output.locator(".widget-play .fa-play").click()
+        expect_to_show(picture, r"Step ([4-9]|\d\d+)\b")
+
+
+def test_changing_the_space_changes_the_order(lab, browser):
+    with lab.open(browser, "09_itg_reordering.ipynb") as page:
+        output = run_up_to(page, "Playground(")
+        picture = live_picture(output)
+        expect_to_show(picture, "The segments decoder")
+        before = picture.get_attribute("aria-label").split("Its order is")[1]
+        output.get_by_label("Space").select_option("swaps")
+        expect_to_show(picture, "The swaps decoder")
+        assert picture.get_attribute("aria-label").split("Its order is")[1] != before

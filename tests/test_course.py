@@ -1,0 +1,107 @@
+"""The course as a whole: its notebooks' files, and the shape of the package."""
+
+import ast
+import re
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import nbformat
+import pytest
+
+from l2s_teach import course
+
+ROOT = Path(__file__).parents[1]
+every_lesson = pytest.mark.parametrize("path", course.lessons(), ids=lambda path: path.stem)
+
+BASE = {"linear", "compiling", "progress", "stats", "bootstrap"}
+MAY_IMPORT = {
+    "search": BASE,
+    "ordering": BASE,
+    "corpus": BASE,
+    "tasks": BASE | {"search", "corpus", "ordering"},
+    "transfer": BASE | {"search", "corpus", "ordering", "tasks"},
+}
+NEVER_COMPUTE = {"views", "exercises", "cli", "course", "pages"}
+MACHINE_PATH = re.compile(
+    r"(?<![\w.])/(?:home|root|tmp|Users|usr|var|work|opt)/|[A-Z]:\\\\\w|site-packages"
+)
+
+
+def imported_parts(file):
+    """The folders and modules of ours that a file imports, anywhere in it."""
+    names = []
+    for node in ast.walk(ast.parse(file.read_bytes())):
+        if isinstance(node, ast.Import):
+            names += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            assert node.level == 0, f"{file} has a relative import"
+            names += [f"{node.module}.{alias.name}" for alias in node.names]
+    return {name.split(".")[1] for name in names if name.startswith("l2s_teach.")}
+
+
+def test_each_layer_imports_only_those_below_it():
+    for file in course.PACKAGE.rglob("*.py"):
+        part = file.relative_to(course.PACKAGE).parts[0].removesuffix(".py")
+        imported = imported_parts(file) - {part}
+        if part in MAY_IMPORT:
+            assert imported <= MAY_IMPORT[part], file
+        elif part not in NEVER_COMPUTE:
+            assert not imported & NEVER_COMPUTE, file
+
+
+def test_importing_every_module_compiles_nothing():
+    program = """
+import importlib, pkgutil, numba, l2s_teach
+from numba.core.event import install_recorder
+with install_recorder("numba:compile") as recorder:
+    for module in pkgutil.walk_packages(l2s_teach.__path__, "l2s_teach."):
+        importlib.import_module(module.name)
+    print(len(recorder.buffer))
+    numba.njit(lambda: 1)()
+    print(len(recorder.buffer))
+"""
+    on_import, on_a_call = map(
+        int, subprocess.check_output([sys.executable, "-c", program]).split()
+    )
+    assert on_import == 0 < on_a_call
+
+
+def test_the_lessons_are_numbered_from_00_to_12():
+    assert [int(path.name[:2]) for path in course.lessons()] == list(range(13))
+
+
+@every_lesson
+def test_a_notebook_is_valid_clean_and_run_in_order(path):
+    notebook = course.read(path)
+    nbformat.validate(notebook)
+    assert notebook == course.clean(course.read(path)), "run `l2s-teach refresh`"
+    counts = [cell.execution_count for cell in notebook.cells if cell.cell_type == "code"]
+    assert counts == list(range(1, len(counts) + 1)), "run `l2s-teach refresh`"
+
+
+@every_lesson
+def test_a_notebook_holds_no_widget_state_machine_path_or_warning(path):
+    notebook = course.read(path)
+    for output in (output for cell in notebook.cells for output in cell.get("outputs", [])):
+        assert output.output_type != "error" and output.get("name") != "stderr"
+        output.get("data", {}).pop("image/png", None)
+    text = re.sub(r"base64,[\w+/=]+", "", nbformat.writes(notebook))
+    assert "vnd.jupyter.widget" not in text
+    assert MACHINE_PATH.findall(text) == []
+
+
+@every_lesson
+def test_a_handout_keeps_everything_but_the_answers(path):
+    full, handout = course.read(path).cells, course.without_solutions(course.read(path)).cells
+    answer = re.compile(r"<summary>(Solution|Worked answer)")
+    assert handout == [cell for cell in full if not answer.search(cell.source)]
+    assert len(handout) < len(full)
+
+
+def test_conda_users_get_the_same_packages():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    conda = (ROOT / "environment.yml").read_text(encoding="utf-8")
+    listed = re.findall(r"^  - (\S+>=\S+)", re.sub("-(base|core)>", ">", conda), re.MULTILINE)
+    assert listed == ["python" + project["requires-python"], *project["dependencies"]]
