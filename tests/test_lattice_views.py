@@ -98,7 +98,7 @@ def test_the_player_shows_every_frame(algorithm):
 
 def test_a_pairing_is_named():
     player = IterationPlayer(LATTICE)
-    player.roll_out.value = "mixed"
+    player.roll_out.value = "coin toss"
     assert player.algorithm.value == "LOLS"
 
 

@@ -2,7 +2,7 @@
 
 import inspect
 import io
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import redirect_stdout
 from copy import deepcopy
 from dataclasses import dataclass, field
@@ -42,6 +42,8 @@ def same(yours: Any, expected: Any, tolerance: float = 1e-6) -> bool:
         value.tolist() if isinstance(value, np.ndarray | np.generic) else value
         for value in (yours, expected)
     )
+    if isinstance(expected, Iterator):  # met only when a typical mistake forgets list(...)
+        return isinstance(yours, Iterator)
     if isinstance(expected, Real):
         close = isinstance(yours, Real) and abs(yours - expected) <= tolerance  # type: ignore[operator]
         return close or (isinstance(yours, Real) and yours == expected)

@@ -27,6 +27,7 @@ EXERCISES = {
             "Bigrams overlap: the second word of one is the first word of the next.": (
                 lambda words: list(zip(words[::2], words[1::2]))
             ),
+            "Return a list. A `zip` has to be put in `list(...)`.": lambda words: pairwise(words),
             "Return each bigram as a pair of words, not as one string.": (
                 lambda words: [" ".join(pair) for pair in bigrams(words)]
             ),

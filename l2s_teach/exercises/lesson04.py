@@ -57,7 +57,7 @@ def mean_bound(lattice: Lattice, policy: Table) -> float:
 
 
 def missing_state() -> State:
-    """The state that helps most when added to the expert's path."""
+    """Of the states met after training on the expert's path, the most useful one to add."""
     lattice = survey_lattice()
     situations, path = (
         every_situation([lattice], RANDOM, EXPERT),
@@ -68,7 +68,8 @@ def missing_state() -> State:
         chosen = [s for s in situations if path[s.state] or s.state == extra]
         return mean_loss([lattice], ExactLearner().fit(chosen))
 
-    return min(lattice.branching, key=loss)
+    imitator = ExactLearner().fit([s for s in situations if path[s.state]])
+    return min(states_met(lattice, imitator), key=loss)
 
 
 EXERCISES = {
@@ -89,7 +90,10 @@ EXERCISES = {
     ),
     "4.2": Question(
         missing_state,
-        {"The learner already does the right thing in state 3. Where does it go wrong?": lambda: 3},
+        {
+            "The separator is already right in state 3. Where does it go wrong?": lambda: 3,
+            "State 4 gives 0.63 by luck, but it is not on the separator's path.": lambda: 4,
+        },
     ),
     "4.3": Exercise(
         bound,

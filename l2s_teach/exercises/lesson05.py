@@ -19,6 +19,7 @@ from l2s_teach.search import (
     collect,
     expert,
     expert_table,
+    follow,
     learned,
     random_policy,
     survey_lattice,
@@ -32,6 +33,14 @@ def clf_prob(lattice: Lattice, roll_in: Table, roll_out: Table) -> dict[State, l
     """The costs in each state of one episode."""
     situations = collect([lattice], Lookup(roll_in), Lookup(roll_out))
     return {situation.state: situation.costs.tolist() for situation in situations}
+
+
+def raw_losses(lattice: Lattice, roll_in: Table, roll_out: Table) -> dict[State, list[float]]:
+    """The final losses, which are not yet costs."""
+    return {
+        state: [lattice.loss(follow(lattice, a, roll_out)) for a in lattice.actions(state)]
+        for state in clf_prob(lattice, roll_in, roll_out)
+    }
 
 
 def two_policies(rng: Generator) -> Iterator[Case]:
@@ -62,7 +71,7 @@ def runs(rng: Generator) -> Iterator[Case]:
 
 def same_angles(yours: list[Separator], expected: list[Separator], *case: object) -> bool:
     """Whether two lists of separators agree."""
-    return same([s.angle for s in yours], [s.angle for s in expected])
+    return same(*([getattr(p, "angle", p) for p in policies] for policies in (yours, expected)))
 
 
 def rope_loss(epsilon: float, length: int) -> float:
@@ -84,6 +93,7 @@ EXERCISES = {
         clf_prob,
         two_policies,
         {
+            "Those are losses. Subtract the least, so that the best costs 0.": raw_losses,
             "The roll-out policy, not the roll-in, finishes the path after each action.": (
                 lambda lattice, roll_in, roll_out: clf_prob(lattice, roll_in, roll_in)
             ),
@@ -103,6 +113,10 @@ EXERCISES = {
             "Roll in with the latest policy, not always with the expert.": partial(
                 classifiers, roll_in=expert
             ),
+            "Leave π₀, the expert, out of the list.": lambda lattice, iterations: [
+                EXPERT,
+                *classifiers(lattice, iterations),
+            ],
             "AggreVaTe rolls out with the expert.": partial(classifiers, roll_out=learned),
         },
         agree=same_angles,

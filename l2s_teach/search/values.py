@@ -66,9 +66,10 @@ def expert_table(lattice: Lattice) -> dict[State, Action]:
 
 
 def tutor(lattice: Lattice, state: State, policy: Table) -> Action:
-    """π_tut(s, π) = argmax_a Q(s, a; π). The first action wins a tie."""
+    """π_tut(s, π) = argmax_a Q(s, a; π). In a tie, it takes what the expert would prefer."""
     # Rounded, so that a tie is not broken by the order in which rewards were added up.
-    return max(lattice.actions(state), key=lambda a: round(q_value(lattice, state, a, policy), 12))
+    values = {a: round(q_value(lattice, state, a, policy), 12) for a in lattice.actions(state)}
+    return max(values, key=lambda action: (values[action], lattice.best[action]))
 
 
 def visits(lattice: Lattice, policy: Table) -> dict[State, float]:

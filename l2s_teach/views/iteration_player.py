@@ -43,12 +43,12 @@ from l2s_teach.views.widget import Widget
 
 PLANE = 330
 STAGES = ["roll in", "price the actions", "fit"]
-ROLL_INS = {"expert": expert, "learned": learned, "mixed": mixed}
+ROLL_INS = {"expert": expert, "learned": learned, "coin toss": mixed}
 ROLL_OUTS = ROLL_INS | {"none (0/1 costs)": no_roll_out}
 PAIRINGS = {
     "AggreVaTe": ("learned", "expert"),
     "DAgger": ("learned", "none (0/1 costs)"),
-    "LOLS": ("learned", "mixed"),
+    "LOLS": ("learned", "coin toss"),
     "Expert's path": ("expert", "expert"),
 }
 INTERPOLATIONS: dict[str, Any] = {"SEARN, one step": one_step, "SEARN, β = 0.5": BetaMixture(0.5)}
@@ -165,9 +165,9 @@ class IterationPlayer(Widget):
     def switch(self, name: str) -> None:
         """Run an algorithm. With one lattice and the exact learner, online and batch coincide."""
         setting = [self.lattice], ExactLearner(), self.iterations
-        self.roll_in.disabled = self.roll_out.disabled = name in INTERPOLATIONS
+        for control in (self.roll_in, self.roll_out):  # SEARN has its own: the composite policy
+            control.layout.display = "none" if name in INTERPOLATIONS else None
         if name in INTERPOLATIONS:
-            self.roll_in.value = self.roll_out.value = "mixed"
             run = searn(*setting, interpolate=INTERPOLATIONS[name], collect=exact_collect)
         else:
             if name in PAIRINGS:

@@ -109,3 +109,7 @@ def test_lemma_2_1_and_bounds_4_and_6_for_all_1024_policies():
 def test_a_bad_table_is_refused_by_name(policy, message):
     with pytest.raises(ValueError, match=message):
         value(LATTICE, 0, policy)
+
+
+def test_a_tie_is_not_a_disagreement():
+    assert tutor(LATTICE, 3, TAU | {7: 13}) == BEST[3]  # both actions then end at 0.3873
