@@ -1,9 +1,9 @@
 """The best order that an inversion transduction grammar derives, in O(n³K³) for K classes.
 
 An item is the best score of a span of words, reordered so that it starts with a word of class p
-and ends with a word of class s. Two neighbouring spans A and B join as AB or, at a cost, as BA:
+and ends with a word of class t. Two neighbouring spans A and B join as AB or, at a cost, as BA:
 
-    item[AB][p, s] = max over r of (max over q of item[A][p, q] + D[q, r]) + item[B][r, s]
+    item[AB][p, t] = max over r of (max over q of item[A][p, q] + D[q, r]) + item[B][r, t]
 
 Taking the maximum over q first costs K³ a join instead of K⁴. With one class per word, K = n and
 this is the slides' O(n⁶).
@@ -76,11 +76,11 @@ def fill_spans(chart: Chart, matrix: np.ndarray, crossing: np.ndarray, end: int)
                         for q in range(len(A)):
                             best = max(best, A[p, q] + matrix[member[a, q], right])
                         hook[r] = best - cost
-                    for s in range(len(B)):
-                        ends = number[start, member[a, p]], number[start, member[b, s]]
+                    for t in range(len(B)):
+                        ends = number[start, member[a, p]], number[start, member[b, t]]
                         best = whole[ends]
                         for r in range(len(B)):
-                            best = max(best, hook[r] + B[r, s])
+                            best = max(best, hook[r] + B[r, t])
                         whole[ends] = best
 
 
@@ -101,12 +101,12 @@ def best_join(
         for inverted in range(2):
             a, a_end, b, b_end = halves(start, middle, end, inverted)
             A, B = square(chart, a, a_end), square(chart, b, b_end)
-            p, s = chart.number[a, first], chart.number[b, last]
-            if p < len(A) and s < len(B):
+            p, t = chart.number[a, first], chart.number[b, last]
+            if p < len(A) and t < len(B):
                 for q in range(len(A)):
                     for r in range(len(B)):
                         left, right = chart.member[a, q], chart.member[b, r]
-                        total = A[p, q] + matrix[left, right] + B[r, s]
+                        total = A[p, q] + matrix[left, right] + B[r, t]
                         total -= crossing if inverted else 0.0
                         if total > best:
                             best, found = total, (middle, inverted, left, right)

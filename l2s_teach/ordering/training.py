@@ -64,9 +64,8 @@ def train(
             slope = likelihood_slope(scores, steps_per_word * len(scores), rng, move)
             gradients.append(model.gradient(its_tags, its_words, slope))
         rate = model.learning_rate * (1 - done / len(batches))
-        for parameter, square, gradient in zip(
-            model.parameters, squares, map(sum, zip(*gradients))
-        ):
+        totals = [sum(parts) for parts in zip(*gradients)]
+        for parameter, square, gradient in zip(model.parameters, squares, totals):
             square += max(0.01, 1 / (done + 1)) * (gradient**2 - square)  # a running mean
             parameter += rate * gradient / (np.sqrt(square) + 0.1)
     return model

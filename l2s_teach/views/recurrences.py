@@ -43,11 +43,11 @@ CASES = {
     "itg": {
         "Straight": [
             Piece("best order of i:k", "p", "q", BLUE),
-            Piece("best order of k:j", "r", "s", PURPLE, "D[q, r]"),
+            Piece("best order of k:j", "r", "t", PURPLE, "D[q, r]"),
         ],
         "Inverted": [
             Piece("best order of k:j", "p", "q", PURPLE),
-            Piece("best order of i:k", "r", "s", BLUE, "D[q, r]"),
+            Piece("best order of i:k", "r", "t", BLUE, "D[q, r]"),
         ],
     },
 }
