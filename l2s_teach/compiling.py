@@ -43,9 +43,23 @@ def compilable(cls: Class) -> Class:
 
 
 @cache
-def compiled(function: Function) -> Function:
+def compiled(function: Callable[..., Any]) -> Any:
     """The compiled form of a function. It compiles at its first call with each set of types."""
-    return njit(function)
+    kernel = njit(function)
+
+    def run(*arguments: Any) -> Any:
+        try:
+            return kernel(*arguments)
+        except SystemError as error:
+            # numba runs Python code to return arrays, and wraps an interrupt that lands there.
+            cause: BaseException | None = error
+            while isinstance(cause, SystemError):
+                cause = cause.__cause__
+            if isinstance(cause, KeyboardInterrupt):
+                raise KeyboardInterrupt from None
+            raise
+
+    return run
 
 
 def suited_to(task: object, function: Function) -> Function:
