@@ -9,6 +9,7 @@ from l2s_teach.search.algorithms import (
     train_on_whole_space,
 )
 from l2s_teach.search.bleu import bleu
+from l2s_teach.search.checking import check_task
 from l2s_teach.search.episodes import Outcome, collect, mean_loss, predict
 from l2s_teach.search.exact import (
     as_table,
@@ -72,6 +73,7 @@ __all__ = [
     "as_table",
     "best_arc",
     "bleu",
+    "check_task",
     "collect",
     "cost_arcs",
     "dagger",

@@ -85,3 +85,9 @@ def train_parser(
     return Parser(
         online_aggrevate(tasks, learner, passes, seed=seed, **options).policy, lexicalised
     )
+
+
+def uas(tasks: Sequence[Parsing], policy: Policy, seed: int = 0) -> float:
+    """The percentage of words, punctuation included, to which a policy gives the right head."""
+    errors = sum(outcome.loss for outcome in predict(tasks, policy, seed))
+    return 100 * (1 - errors / sum(len(task.gold) - 1 for task in tasks))

@@ -10,7 +10,15 @@ import numpy as np
 
 from l2s_teach.corpus import TAGS, Sentence
 from l2s_teach.linear import Ints, combine, hashed
-from l2s_teach.search import Perceptron, Policy, online_aggrevate, predict
+from l2s_teach.search import (
+    EXPERT,
+    Classifier,
+    Perceptron,
+    Policy,
+    collect,
+    online_aggrevate,
+    predict,
+)
 from l2s_teach.tasks.tagging import UNKNOWN, Tagging
 
 Words = Sequence[str]
@@ -99,3 +107,9 @@ def accuracy(tasks: Sequence[Tagging], policy: Policy, seed: int = 0) -> float:
     """The percentage of words that a policy labels correctly."""
     errors = sum(outcome.loss for outcome in predict(tasks, policy, seed))
     return 100 * (1 - errors / sum(task.horizon() for task in tasks))
+
+
+def with_gold_history(task: Tagging, classifier: Classifier) -> list[int]:
+    """The label chosen for each word when every earlier mistake has been corrected."""
+    path = collect([task], EXPERT, EXPERT)
+    return [classifier.choose(s.state, s.actions, s.features) for s in path]

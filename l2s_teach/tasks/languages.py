@@ -1,0 +1,23 @@
+"""Word-level language identification: the tagger's task, with languages for labels."""
+
+from l2s_teach.corpus import LANGUAGES, load_treebank
+from l2s_teach.tasks.tagger import labelling_tasks
+from l2s_teach.tasks.tagging import Tagging
+
+CODES = ("cs", "de", "en", "es", "fi", "fr", "gl", "id", "is", "it", "pl", "pt", "sv", "tr")
+LATIN_SCRIPT = tuple(LANGUAGES[f"{code}_pud"] for code in CODES)
+
+
+def language_tasks(*spans: range) -> list[list[Tagging]]:
+    """For each span of PUD's 1,000 sentences, their tasks in the 14 languages of LATIN_SCRIPT.
+
+    PUD is parallel, so spans that do not overlap share no sentence, even in translation.
+    """
+    texts = [[sentence.words for sentence in load_treebank(f"{code}_pud")] for code in CODES]
+
+    def tasks(span: range) -> list[Tagging]:
+        rows = [(text[k], name) for k in span for text, name in zip(texts, LATIN_SCRIPT)]
+        gold = [[name] * len(words) for words, name in rows]
+        return labelling_tasks([words for words, _ in rows], gold, LATIN_SCRIPT)
+
+    return [tasks(span) for span in spans]

@@ -1,0 +1,107 @@
+"""check_task on a sound task, and on that task broken in one way at a time."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pytest
+
+from l2s_teach.search import check_task, hashed, survey_lattice
+
+
+class Bits:
+    """Write three bits. The reference is 1 1 1."""
+
+    def horizon(self):
+        return 3
+
+    def start(self):
+        return []
+
+    def actions(self, state):
+        return [0, 1] if len(state) < 3 else []
+
+    def step(self, state, action):
+        return [*state, action]
+
+    def features(self, state):
+        return hashed([len(state)])
+
+    def loss(self, state):
+        return list(state).count(0)
+
+    def expert(self, state):
+        return 1
+
+    def costs(self, state):
+        return [1, 0]
+
+
+def bits(**methods):
+    return type("Changed", (Bits,), methods)()
+
+
+def counting_step(self, state, action):
+    self.count = getattr(self, "count", 0) + 1
+    return [*state, self.count]
+
+
+@pytest.mark.parametrize(
+    "task",
+    [
+        Bits(),
+        survey_lattice(),
+        bits(start=lambda _: np.zeros(0), step=lambda _, state, a: np.append(state, a)),
+    ],
+)
+def test_a_sound_task_passes(task):
+    report = check_task(task)
+    assert report and "approximate" not in repr(report)
+
+
+@pytest.mark.parametrize(
+    "mistake, task",
+    [
+        ("illegal", bits(expert=lambda _, state: 2 if state == [0, 0] else 1)),
+        ("in place", bits(step=lambda _, state, a: state.append(a) or state)),
+        ("in place", bits(features=lambda _, state: state.clear() or hashed([1]))),
+        ("does not end", bits(step=lambda _, state, a: [*state, a] if a else state)),
+        ("does not end", bits(horizon=lambda _: 2)),
+        ("disagree", bits(costs=lambda _, state: [2, 0] if 0 in state else [1, 0])),
+        ("disagree", bits(costs=lambda _, state: [1])),
+        ("disagree", bits(costs=lambda _, state: {0: 1, 1: 0})),
+        ("disagree", bits(costs=lambda _, state: [None, "a"])),
+        ("not repeatable", bits(step=counting_step)),
+        ("returns None", bits(step=lambda *_: None)),
+        ("not a list", bits(actions=lambda *_: {0, 1})),
+        ("not hashed", bits(features=lambda *_: ["a"])),
+        ("do not match", bits(features=lambda *_: hashed([["a"]] * 3))),
+        ("not a number", bits(loss=lambda *_: float("nan"))),
+        ("not a number", bits(loss=lambda *_: None)),
+        ("whole number", bits(horizon=lambda _: 3.5)),
+        ("features raises", bits(features=lambda _, state: hashed([state[-1]]))),
+        ("missing", bits(expert=None)),
+        ("Not a task", Bits),
+        ("Not a task", [Bits()]),
+    ],
+)
+def test_each_mistake_is_named(mistake, task):
+    report = check_task(task)
+    assert not report and mistake in report.mistake
+
+
+def test_a_change_deep_inside_an_object_is_seen():
+    @dataclass
+    class State:
+        bits: list
+
+    def step(self, state, action):
+        state.bits.append(action)
+        return State(state.bits)
+
+    task = bits(start=lambda _: State([]), actions=lambda *_: [0, 1], step=step)
+    assert "in place" in check_task(task).mistake
+
+
+def test_an_approximate_expert_is_a_remark_and_no_mistake():
+    report = check_task(bits(expert=lambda *_: 0))
+    assert report and "approximate" in report.details

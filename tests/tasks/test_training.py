@@ -1,0 +1,157 @@
+"""Trained taggers and parsers. All that compiles these tasks is here, so it compiles once."""
+
+import gc
+import signal
+import time
+from functools import partial
+
+import numpy as np
+import pytest
+
+from l2s_teach.corpus import Sentence, attachment_scores, load_sample, load_treebank
+from l2s_teach.search import (
+    EXPERT,
+    RANDOM,
+    BetaMixture,
+    Perceptron,
+    aggrevate,
+    collect,
+    expert,
+    lols,
+    no_roll_out,
+    online_aggrevate,
+    predict,
+    searn,
+)
+from l2s_teach.tasks import (
+    accuracy,
+    language_tasks,
+    parsing_tasks,
+    tagging_tasks,
+    train_labeller,
+    train_parser,
+    train_tagger,
+    uas,
+    with_gold_history,
+)
+
+SAMPLE = load_sample("en")
+both_tasks = pytest.mark.parametrize("make_tasks", [tagging_tasks, parsing_tasks])
+
+
+class Interpreted:
+    """The same task, hidden from the compiler."""
+
+    def __init__(self, task):
+        self.task = task
+
+    def __getattr__(self, name):
+        return getattr(self.task, name)
+
+
+@both_tasks
+@pytest.mark.parametrize(
+    "train", [aggrevate, online_aggrevate, lols, partial(searn, interpolate=BetaMixture(0.5))]
+)
+def test_compiled_and_interpreted_runs_give_identical_weights(make_tasks, train):
+    tasks, learner = make_tasks(SAMPLE[:4]), Perceptron(passes=2, bits=14)
+    fast, slow = (
+        train(some, learner, 2, seed=3).history[-1].classifier.weights
+        for some in (tasks, [Interpreted(task) for task in tasks])
+    )
+    assert np.count_nonzero(fast) > 100
+    assert np.array_equal(fast, slow)
+
+
+@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs an interval timer")
+@both_tasks
+@pytest.mark.parametrize("phase", ["online", "collect", "fit", "predict"])
+def test_an_interrupt_stops_a_long_run_cleanly(make_tasks, phase):
+    tasks = make_tasks(SAMPLE)
+    situations = collect(tasks, RANDOM, EXPERT)
+    run = {
+        "online": lambda size: lols(tasks, Perceptron(), size),
+        "collect": lambda size: collect(tasks * size, RANDOM, EXPERT),
+        "fit": lambda size: Perceptron(passes=10 * size).fit(situations),
+        "predict": lambda size: predict(tasks * size, EXPERT),
+    }[phase]
+    run(1)
+    gc.collect()  # Python drops an interrupt that lands in a finaliser of the compiler's garbage
+    before = signal.signal(signal.SIGPROF, signal.default_int_handler)  # as Ctrl-C, on CPU time
+    try:
+        for delay in np.linspace(0.005, 0.03, 25):
+            start = time.process_time()
+            with pytest.raises(KeyboardInterrupt):
+                signal.setitimer(signal.ITIMER_PROF, delay)
+                run(5000)
+            assert time.process_time() - start < 2
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        signal.signal(signal.SIGPROF, before)
+
+
+def test_the_parser_and_the_labeller_learn_the_sample_by_heart():
+    parser, labeller = train_parser(SAMPLE), train_labeller(SAMPLE, passes=10)
+    parsed = [labeller.label(parser.parse(sentence.without_tree())) for sentence in SAMPLE]
+    scores = attachment_scores(SAMPLE, parsed, punctuation=True)
+    assert scores.las > 98
+    assert uas(parsing_tasks(SAMPLE), parser.policy) == pytest.approx(scores.uas)
+
+
+@pytest.mark.parametrize("length", [0, 1, 2, 300])
+def test_any_sentence_gets_one_root_and_only_the_root_is_labelled_root(length):
+    sentence = Sentence(["<犬>"] * length, ["no such tag"] * length)
+    tree = train_labeller(SAMPLE).label(train_parser(SAMPLE).parse(sentence))
+    assert tree.heads.count(0) == min(length, 1)
+    assert [label == "root" for label in tree.labels] == [head == 0 for head in tree.heads]
+
+
+def test_only_a_tree_can_be_labelled():
+    with pytest.raises(ValueError, match="parse it first"):
+        train_labeller(SAMPLE).label(SAMPLE[0].without_tree())
+
+
+def test_a_corrected_history_changes_nothing_up_to_the_first_error():
+    policy, differences = train_tagger(SAMPLE[:5]).policy, 0
+    tasks = tagging_tasks(SAMPLE[5:])
+    for task, outcome in zip(tasks, predict(tasks, policy)):
+        control = with_gold_history(task, policy)
+        end = 1 + min(np.flatnonzero(task.gold != outcome.actions), default=len(control))
+        assert control[:end] == outcome.actions[:end]
+        differences += control != outcome.actions
+    assert differences
+
+
+@pytest.fixture(scope="module")
+def ewt(treebanks):
+    return load_treebank("en_ewt", "train"), load_treebank("en_ewt", "test")
+
+
+def test_the_tagger_on_ewt(ewt):
+    train, test = ewt
+    assert accuracy(tagging_tasks(test), train_tagger(train).policy) >= 94.2
+
+
+@pytest.mark.parametrize("lexicalised, least", [(True, 86), (False, 82)])
+def test_the_parser_on_ewt(ewt, lexicalised, least):
+    train, test = ewt
+    parsed = train_parser(train, lexicalised).parse_all(test)
+    assert attachment_scores(test, parsed, punctuation=True).uas >= least
+
+
+def mean_score(train, test, metric, seeds, **rules):
+    runs = (online_aggrevate(train, Perceptron(cap=1), 10, seed=s, **rules) for s in range(seeds))
+    return np.mean([metric(test, run.policy) for run in runs])
+
+
+def test_aggrevate_stops_the_avalanche_on_language_identification(treebanks):
+    score = partial(mean_score, *language_tasks(range(143), range(800, 1000)), accuracy, 1)
+    assert score() >= score(roll_in=expert, roll_out=no_roll_out) + 15
+
+
+def test_on_parsing_aggrevate_beats_the_experts_path_and_random_states_lose_to_it(ewt):
+    train, test = ewt
+    score = partial(mean_score, parsing_tasks(train[::6][:2000]), parsing_tasks(test), uas)
+    baseline = score(3, roll_in=expert, roll_out=no_roll_out)
+    assert score(3) >= baseline + 0.7
+    assert score(1, roll_in=lambda policy: RANDOM) < baseline
