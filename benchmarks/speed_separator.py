@@ -103,7 +103,7 @@ def drag_latencies(moves: int = 30) -> tuple[list[float], list[float]]:
         with lab.open(browser, "drag.ipynb") as page:
 
             def drag(output, handle, dx: int, dy: int) -> list[float]:  # noqa: ANN001
-                handle.hover()
+                handle.hover(force=True)
                 (x, y), seconds = centre(handle), []
                 page.mouse.down()
                 for move in range(1, moves + 4):

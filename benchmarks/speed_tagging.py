@@ -10,11 +10,12 @@ from functools import cache
 from itertools import chain
 from pathlib import Path
 
+import numpy as np
 import pycrfsuite
 from vowpalwabbit import Workspace, pyvw
 
 from l2s_teach.corpus import TAGS, Sentence
-from l2s_teach.linear import Ints, hash_name, hashed
+from l2s_teach.linear import Floats, Ints, hash_name
 from l2s_teach.search import Perceptron, online_aggrevate, predict
 from l2s_teach.tasks import train_tagger
 from l2s_teach.tasks.tagger import MARGIN, SPELLINGS, TEMPLATES, Words, spellings
@@ -32,6 +33,7 @@ READ = [
     ]
     for offset in OFFSETS
 ]
+ACTIONS, COSTS = np.arange(len(TAGS)), 1 - np.eye(len(TAGS))
 VW_ESCAPES = str.maketrans({":": "¦", "|": "¬", " ": "_"})
 VW_LABELS = {tag: number for number, tag in enumerate(TAGS, 1)}
 VW_SEARCH = (
@@ -51,15 +53,20 @@ def vw_names(word: str) -> list[str]:
     return [" ".join(some) for some in names(word.translate(VW_ESCAPES))]
 
 
+def hashes(word: str) -> list[list[int]]:
+    """The same, hashed for our learner."""
+    return [list(map(hash_name, some)) for some in names(word)]
+
+
 def windows(words: Words, features: Callable[[str], list]) -> Iterator[tuple]:
     """For each word, what each of the five words around it gives it."""
     padded = [features(word) for word in (*[""] * MARGIN, *words, *[""] * MARGIN)]
     return zip(*([given[k] for given in padded[k : k + len(words)]] for k in range(len(OFFSETS))))
 
 
-def name_lists(sentences: Sentences) -> Iterator[list[list[str]]]:
-    """For each sentence, the list of feature names of each word."""
-    features = cache(names)
+def feature_lists(sentences: Sentences, of_word: Callable[[str], list]) -> Iterator[list[list]]:
+    """For each sentence, the list of features of each word."""
+    features = cache(of_word)
     for sentence in sentences:
         yield [[*a, *b, *c, *d, *e] for a, b, c, d, e in windows(sentence.words, features)]
 
@@ -88,14 +95,14 @@ class CrfSuite:
 
     def train(self, sentences: Sentences) -> None:
         trainer = pycrfsuite.Trainer("ap", {"max_iterations": PASSES}, verbose=False)
-        for features, sentence in zip(name_lists(sentences), sentences):
+        for features, sentence in zip(feature_lists(sentences, names), sentences):
             trainer.append(features, sentence.tags)
         trainer.train(self.model)
         self.tagger = pycrfsuite.Tagger()
         self.tagger.open(self.model)
 
     def tag(self, sentences: Sentences) -> Tags:
-        return [self.tagger.tag(features) for features in name_lists(sentences)]
+        return [self.tagger.tag(features) for features in feature_lists(sentences, names)]
 
 
 class VowpalWabbit:
@@ -131,37 +138,37 @@ class VowpalWabbit:
 
 
 class PlainTagging:
-    """As a student would write it. A state is (position, last tag, the one before, errors)."""
+    """A task that is not compiled. A state is (position, last tag, the one before, errors)."""
 
-    def __init__(self, observed: list[list[str]], gold: Sequence[str]) -> None:
+    def __init__(self, observed: list[list[int]], gold: list[int]) -> None:
         self.observed, self.gold = observed, gold
 
     def horizon(self) -> int:
         return len(self.gold)
 
     def start(self) -> tuple:
-        return 0, "", "", 0
+        return 0, None, None, 0
 
-    def actions(self, state: tuple) -> Sequence[str]:
-        return TAGS if state[0] < len(self.gold) else ()
+    def actions(self, state: tuple) -> Ints | tuple:
+        return ACTIONS if state[0] < len(self.gold) else ()
 
-    def step(self, state: tuple, tag: str) -> tuple:
+    def step(self, state: tuple, tag: int) -> tuple:
         position, last, _, errors = state
-        return position + 1, tag, last, errors + (tag != self.gold[position])
+        return position + 1, int(tag), last, errors + (int(tag) != self.gold[position])
 
     def features(self, state: tuple) -> Ints:
         position, last, before, _ = state
-        return hashed([*self.observed[position], f"1{last}", f"2{before}", f"3{last} {before}"])
+        history = ("last", last), ("before", before), ("both", last, before)
+        return np.array([*self.observed[position], *map(hash_name, history)])
 
     def loss(self, state: tuple) -> float:
         return state[3]
 
-    def expert(self, state: tuple) -> str:
+    def expert(self, state: tuple) -> int:
         return self.gold[state[0]]
 
-    def costs(self, state: tuple) -> list[bool]:
-        gold = self.gold[state[0]]
-        return [tag != gold for tag in TAGS]
+    def costs(self, state: tuple) -> Floats:
+        return COSTS[self.gold[state[0]]]
 
 
 class OursInPython:
@@ -170,40 +177,48 @@ class OursInPython:
     name = "l2s-teach"
 
     def tasks(self, sentences: Sentences) -> list[PlainTagging]:
-        return [PlainTagging(rows, s.tags) for rows, s in zip(name_lists(sentences), sentences)]
+        return [
+            PlainTagging(rows, [VW_LABELS[tag] - 1 for tag in sentence.tags])
+            for rows, sentence in zip(feature_lists(sentences, hashes), sentences)
+        ]
 
     def train(self, sentences: Sentences) -> None:
         hash_name.cache_clear()
         self.policy = online_aggrevate(self.tasks(sentences), Perceptron(bits=22), 1).policy
 
     def tag(self, sentences: Sentences) -> Tags:
-        return [outcome.actions for outcome in predict(self.tasks(sentences), self.policy)]
+        outcomes = predict(self.tasks(sentences), self.policy)
+        return [[TAGS[action] for action in outcome.actions] for outcome in outcomes]
 
 
 class VwTagging(pyvw.SearchTask):
-    """The same task for Vowpal Wabbit, after its own tutorial on learning to search."""
+    """The same task for Vowpal Wabbit, with its automatic loss and history features."""
 
     def __init__(self, vw: Workspace, search: object, actions: int) -> None:
         super().__init__(vw, search, actions)
         self.sch.set_options(self.sch.AUTO_HAMMING_LOSS | self.sch.AUTO_CONDITION_FEATURES)
 
-    def _run(self, sentence: list[tuple[int, list[str]]]) -> list[int]:
-        output = []
-        for n, (label, features) in enumerate(sentence):
-            example = self.vw.example({"w": features})
-            history = [(n, "p"), (n - 1, "q")]
-            output.append(self.sch.predict(example, n + 1, label, condition=history))
-        return output
+    def _run(self, sentence: list[tuple[int, pyvw.Example]]) -> list[int]:
+        return [
+            self.sch.predict(example, n + 1, label, condition=[(n, "p"), (n - 1, "q")])
+            for n, (label, example) in enumerate(sentence)
+        ]
 
 
 class VowpalWabbitInPython:
-    """One pass over a Python `SearchTask`."""
+    """One pass over a Python `SearchTask`.
+
+    Examples are parsed from text, and outside `_run`, which is called twice for each sentence.
+    That is faster than the usual way, from a dictionary inside `_run`.
+    """
 
     name = "Vowpal Wabbit"
 
-    def examples(self, sentences: Sentences) -> Iterator[list[tuple[int, list[str]]]]:
-        for rows, sentence in zip(name_lists(sentences), sentences):
-            yield list(zip(map(VW_LABELS.get, sentence.tags), rows))
+    def examples(self, sentences: Sentences) -> Iterator[list[tuple[int, pyvw.Example]]]:
+        features = cache(vw_names)
+        for sentence in sentences:
+            rows = zip(sentence.tags, map(" ".join, windows(sentence.words, features)))
+            yield [(VW_LABELS[tag], self.vw.example(f"|w {row}")) for tag, row in rows]
 
     def train(self, sentences: Sentences) -> None:
         self.vw = Workspace(arg_list=[*VW_SEARCH, "--search_task", "hook"])

@@ -116,7 +116,7 @@ class Lab:
 def run_up_to(page, text):
     """Run the notebook as far as the first code cell that holds the text. Returns its output."""
     cell = page.locator(".jp-Notebook .jp-Cell").nth(page.evaluate(RUN_UP_TO, text))
-    return cell.locator(".jp-OutputArea")
+    return cell.locator(".jp-Cell-outputArea")
 
 
 def live_picture(output):
