@@ -213,8 +213,8 @@ class ChainWidget(Widget):
         self.walk.advance(steps, self.rng)
 
     def tick(self, frame: int) -> None:
-        """Play one frame. The stop button rewinds to frame 0, which takes no step."""
-        if frame:
+        """Play one frame, unless it arrives after a stop or a reset."""
+        if self.play.playing:
             self.advance(self.pace.value)
 
     def picture(self) -> Svg:

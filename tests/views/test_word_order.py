@@ -51,10 +51,11 @@ def test_the_chain_shows_the_delta_and_the_fate_that_the_sampler_used():
 def test_playing_closes_in_on_the_exact_distribution_and_reset_forgets():
     widget = ChainWidget([ENGLISH[1]], TABLE)
     widget.pace.value, widget.play.playing = 1000, True
-    for frame in [*range(1, 21), 0]:
+    for frame in range(1, 21):
         widget.play.value = frame
     assert says(widget, "Step 20,001") and widget.walk.distance() < 0.04
     press(widget, "Reset")
+    widget.play.value += 1  # a frame that was already on its way
     assert says(widget, "Step 0") and not widget.play.playing
 
 
