@@ -103,7 +103,7 @@ def transfer_picture(
     keys = [(line_key(c, stroke_dasharray=d, stroke_width=t), name) for name, _, c, d, t in shown]
     keys = (keys if gold.heads else []) + [(line_key(BLUE), "word moved")] * (after is not None)
     width, backwards = max(600, *(row[2] for row in rows)), reads_right_to_left(gold.words)
-    parts, y = [legend(width - 596 if backwards else 4, 16, keys)], 26.0
+    parts, y = [legend(width - 596 if backwards else 4, 16, keys, width)], 26.0
     for title, shapes, needed, height in rows:
         x, anchor = (width - 4, "end") if backwards else (4, "start")
         parts.append(line((0, y), (width, y), GREY, opacity=0.4))
@@ -184,7 +184,8 @@ class TransferWidget(Widget):
                 return
         if not any(sentence.heads for sentence in self.sentences):
             raise InputProblem("This text has no gold trees to compare with.")
-        raise InputProblem(f"None of the next {ahead} sentences does.")
+        change = "improves" if sign > 0 else "gets worse"
+        raise InputProblem(f"None of the next {ahead} sentences {change}.")
 
     def picture(self) -> Svg:
         gold, before, order, after = self.parses(self.number.value - 1)
