@@ -12,7 +12,7 @@ dependencies:
   - jupyterlab>=4.3
   - matplotlib-base>=3.9
   - nbclient>=0.10
-  - nbconvert-core>=7.16
+  - nbconvert-core>=7.16.6
   - nbformat>=5.10
   - networkx>=3.3
   - numba>=0.61
