@@ -90,4 +90,4 @@ def train_parser(
 def uas(tasks: Sequence[Parsing], policy: Policy, seed: int = 0) -> float:
     """The percentage of words, punctuation included, to which a policy gives the right head."""
     errors = sum(outcome.loss for outcome in predict(tasks, policy, seed))
-    return 100 * (1 - errors / sum(len(task.gold) - 1 for task in tasks))
+    return 100 * (1 - errors / sum(task.length() for task in tasks))

@@ -42,9 +42,13 @@ class Parsing(NamedTuple):
     gold: Ints  # [0 … n]: each word's head, which is n + 1 for the root
     templates: Ints  # [feature, k]: the indices in ATOMS of what each feature combines
 
+    def length(self) -> int:
+        """n, the number of words."""
+        return len(self.gold) - 1
+
     def horizon(self) -> int:
         """Each word is pushed once and popped once."""
-        return 2 * (len(self.gold) - 1)
+        return 2 * self.length()
 
     def start(self) -> ParserState:
         return 0, 1, np.zeros((len(self.gold) + 1, 6), np.int32)

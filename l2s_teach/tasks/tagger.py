@@ -106,7 +106,7 @@ def train_tagger(sentences: Sequence[Sentence], passes: int = 5, **options: Any)
 def accuracy(tasks: Sequence[Tagging], policy: Policy, seed: int = 0) -> float:
     """The percentage of words that a policy labels correctly."""
     errors = sum(outcome.loss for outcome in predict(tasks, policy, seed))
-    return 100 * (1 - errors / sum(task.horizon() for task in tasks))
+    return 100 * (1 - errors / sum(len(task.observed) for task in tasks))
 
 
 def with_gold_history(task: Tagging, classifier: Classifier) -> list[int]:
