@@ -162,7 +162,13 @@ def test_a_mistake_is_one_line(words, cause):
 
 
 def test_a_terminal_that_knows_only_ascii():
-    done = run("handout", "授業", PYTHONIOENCODING="ascii", PYTHONUTF8="0", LC_ALL="C")
+    done = run(
+        "handout",
+        os.fsdecode("授業".encode()),
+        PYTHONIOENCODING="ascii",
+        PYTHONUTF8="0",
+        LC_ALL="C",
+    )
     assert (done.returncode, done.stderr) == (0, "")
     (folder,) = Path().iterdir()
     assert course.read(folder / NAMES[1]).cells[0] == course.read(course.lessons()[1]).cells[0]
