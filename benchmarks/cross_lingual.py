@@ -13,14 +13,21 @@ Only `neural` needs the extra packages above. It downloads a 470 MB model from H
 """
 
 import argparse
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 
 import numpy as np
 
 from l2s_teach.bootstrap import Interval, paired_bootstrap
-from l2s_teach.corpus import LANGUAGES, PUD20, Sentence, attachment_counts, load_treebank
-from l2s_teach.ordering import SPACES, Network, train
+from l2s_teach.corpus import (
+    LANGUAGES,
+    PUD20,
+    Sentence,
+    attachment_counts,
+    attachment_scores,
+    load_treebank,
+)
+from l2s_teach.ordering import SPACES, Network, english_table, train
 from l2s_teach.transfer import (
     PARSERS,
     Parser,
@@ -29,6 +36,7 @@ from l2s_teach.transfer import (
     gated_swaps,
     make_reorderer,
     parse_in_order,
+    train_graph_parser,
     train_source_parser,
 )
 
@@ -109,20 +117,24 @@ def full_table() -> None:
 
 def small_files() -> None:
     """The gate when it sees only a few sentences: each PUD set, cut into files of one size."""
-    source, parser = bigram_counts(treebank("en_ewt", "train")), parser_of("graph", SEEDS[0])
+    source = treebank("en_ewt", "train")
+    source_counts, parser = bigram_counts(source), train_graph_parser(source, SEEDS[0])
+    model = english_table()
 
-    def uas(target: list[Sentence], size: int, make: Callable[..., Reorderer]) -> float:
-        files = (target[start : start + size] for start in range(0, len(target), size))
-        orders = [order for file in files for order in orders_of(make(file), file)]
-        return scores(counts_of(parser, target, orders))[0]
+    @cache  # most sentences get the same order at several sizes
+    def parse(sentence: Sentence, order: tuple[int, ...]) -> Sentence:
+        return parse_in_order(parser, sentence, order)
 
-    def gated(file: list[Sentence]) -> Reorderer:
-        return gated_swaps(source, bigram_counts(file))
+    def gain(target: list[Sentence], size: int) -> float:
+        before, after = [parse(s, tuple(range(len(s)))) for s in target], []
+        for file in (target[start : start + size] for start in range(0, len(target), size)):
+            gated = gated_swaps(source_counts, bigram_counts(file), model=model)
+            after += [parse(s, tuple(order)) for s, order in zip(file, orders_of(gated, file))]
+        return attachment_scores(target, after).uas - attachment_scores(target, before).uas
 
-    base = {name: uas(treebank(name), 1000, lambda _: Reorderer("none")) for name in PUD20}
     rows = []
-    for size in (1, 3, 10, 30, 100, 1000):
-        gains = [uas(treebank(name), size, gated) - base[name] for name in PUD20]
+    for size in (1, 10, 100, 1000):
+        gains = [gain(treebank(name), size) for name in PUD20]
         rows.append([f"{size:,}", f"{np.mean(gains):+z.1f}", f"{min(gains):+z.1f}"])
     header = ["Sentences in the file", "Mean gain", "Worst language"]
     print_table("Gated swaps on small files: UAS on PUD20, graph parser, one seed", header, rows)
@@ -146,7 +158,7 @@ def neural_scorer() -> None:
     source, target = treebank("en_ewt", "train"), treebank("fr_fqb")
     tags, words = [s.tags for s in source], [s.words for s in source]
     vectors = multilingual_vectors({word for s in source + target for word in s.words})
-    scorers = {"table": [Reorderer("none").model] * len(SEEDS)}
+    scorers = {"table": [english_table()] * len(SEEDS)}
     for name, inputs in (("network on tags", None), ("network on tags and vectors", vectors)):
         generators = map(np.random.default_rng, SEEDS)
         scorers[name] = [train(Network(rng, inputs), tags, rng, words) for rng in generators]
