@@ -26,6 +26,7 @@ window.MathJax = {
   tex2jax: {
     inlineMath: [["$", "$"]], processEscapes: true, ignoreClass: "jp-CodeCell"
   },
+  TeX: {extensions: ["text-macros.js"]},
   "HTML-CSS": {availableFonts: [], preferredFont: null, webFont: "STIX-Web", imageFont: null},
   messageStyle: "none", showMathMenu: false, "fast-preview": {disabled: true}
 };
