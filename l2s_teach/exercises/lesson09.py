@@ -58,7 +58,7 @@ def greedy_swaps(a: list[int], b: list[int], D: Matrix) -> list[int]:
 
 
 def smallest_spaces() -> list[str]:
-    orders = [1, 0, 2, 4, 3], [3, 4, 0, 1, 2], [2, 1, 0, 3, 4], [0, 2, 4, 1, 3]
+    orders = [3, 4, 0, 1, 2], [2, 1, 0, 3, 4], [1, 0, 2, 4, 3], [0, 2, 4, 1, 3]
     spaces = "swaps", "segments", "itg"
     return [next((s for s in spaces if derivation(o, s) is not None), "none") for o in orders]
 
@@ -68,9 +68,9 @@ EXERCISES = {
         smallest_spaces,
         {
             "In the segments space, each of the two segments keeps its inner order. Can one such "
-            "inversion reverse three words?": lambda: ["swaps", "segments", "segments", "none"],
+            "inversion reverse three words?": lambda: ["segments", "segments", "swaps", "none"],
             "Look at the last four words of the last order. Can you cut them into two spans?": (
-                lambda: ["swaps", "segments", "itg", "itg"]
+                lambda: ["segments", "itg", "swaps", "itg"]
             ),
         },
     ),
