@@ -71,7 +71,8 @@ def runs(rng: Generator) -> Iterator[Case]:
 
 def same_angles(yours: list[Separator], expected: list[Separator], *case: object) -> bool:
     """Whether two lists of separators agree."""
-    return same(*([getattr(p, "angle", p) for p in policies] for policies in (yours, expected)))
+    left, right = ([getattr(p, "angle", p) for p in policies] for policies in (yours, expected))
+    return same(left, right)
 
 
 def rope_loss(epsilon: float, length: int) -> float:

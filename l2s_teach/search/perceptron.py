@@ -49,17 +49,18 @@ def update(
 
     The step is in proportion to the rival's cost, so that dear mistakes outweigh cheap ones.
     """
-    current = weights.current
+    current, least = weights.current, min(costs)  # a task's own costs may not start at 0
     good, good_score, rival, rival_score = 0, -np.inf, 0, -np.inf
     for k in range(len(codes)):
-        value = score(current, *row(features, codes, k)) + rule.margin * min(costs[k], rule.cap)
-        if costs[k] <= 0:
+        cost = min(costs[k] - least, rule.cap)
+        value = score(current, *row(features, codes, k)) + rule.margin * cost
+        if cost == 0:
             if value > good_score:
                 good, good_score = k, value
         elif value > rival_score:
             rival, rival_score = k, value
     if rival_score >= good_score:
-        step = importance * min(costs[rival], rule.cap)
+        step = importance * min(costs[rival] - least, rule.cap)
         weights.add(*row(features, codes, good), step)
         weights.add(*row(features, codes, rival), -step)
     weights.tick()

@@ -83,6 +83,8 @@ def iteration_picture(lattice: Lattice, history: Sequence[Iteration], n: int, st
         story += f": 2-BLEU {lattice.scores[final]:.2f}."
     title = f"Iteration {n + 1}: {STAGES[stage]}"
     rule = plane.separator(separator.angle, dashed=stage < 2) if separator else ""
+    if not known:
+        rule += text(0, PLANE / 2 - 14, "The training set is empty.", "middle", opacity=0.7)
     top = 30 + max(PLANE, layout.height) + 24
     keys = [
         *SQUARE_KEYS,

@@ -162,7 +162,7 @@ class SeparatorLab(Widget):
         self.lattice = lattice
         self.angle = self.watch(
             ipywidgets.FloatSlider(
-                angle % 360, min=0, max=360, step=0.5, description="θ", readout_format=".1f"
+                angle % 360, min=0, max=360, step=0.1, description="θ", readout_format=".1f"
             )
         )
         self.ticks = {

@@ -5,6 +5,7 @@ import unicodedata
 from base64 import b64encode
 from collections.abc import Iterable, Sequence
 from html import escape, unescape
+from math import fsum
 from typing import Any
 
 # Ink and paper follow JupyterLab's theme. The other colours read well on white and on black.
@@ -41,7 +42,7 @@ class Svg(str):
     def still(self) -> str:
         """The picture as an <img>, which untrusted notebooks and HTML exports both keep."""
         data = b64encode(self.encode()).decode()
-        style = "background-color:white;max-width:100%"
+        style = "background-color:white;padding:8px;box-sizing:border-box;max-width:100%"
         source = f"data:image/svg+xml;base64,{data}"
         return f'<img alt="{safe(self.description)}" style="{style}" src="{source}">'
 
@@ -139,7 +140,7 @@ def text_width(content: str, size: float = 13) -> float:
             return 0.35
         return 0.92 if character in "mwMW" else 0.7 if character.isupper() else 0.61
 
-    return size * sum(map(ems, content))
+    return size * fsum(map(ems, content))  # sum rounds differently in different Pythons
 
 
 def line_key(stroke: str, **style: object) -> str:

@@ -216,6 +216,14 @@ def test_the_perceptron_prefers_many_cheap_mistakes_to_a_few_dear_ones():
     )
 
 
+@pytest.mark.parametrize("shift", [-5, 5])
+def test_only_differences_of_cost_matter_to_the_perceptron(shift):
+    situations = every_situation([Lattice(LATTICE.edges, "I am in a queue")], RANDOM, EXPERT)
+    shifted = [s._replace(costs=s.costs + shift) for s in situations]
+    plain, other = (Perceptron(bits=8).fit(some).weights for some in (situations, shifted))
+    assert np.allclose(plain, other, atol=1e-4)
+
+
 @pytest.mark.parametrize(
     ("call", "message"),
     [

@@ -77,6 +77,7 @@ def test_an_interrupt_stops_a_long_run_cleanly(make_tasks, phase):
     }[phase]
     run(1)
     gc.collect()  # Python drops an interrupt that lands in a finaliser of the compiler's garbage
+    gc.disable()  # and one that lands in Hypothesis's garbage collection callback
     before = signal.signal(signal.SIGPROF, signal.default_int_handler)  # as Ctrl-C, on CPU time
     try:
         for delay in np.linspace(0.005, 0.03, 25):
@@ -88,6 +89,7 @@ def test_an_interrupt_stops_a_long_run_cleanly(make_tasks, phase):
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)
         signal.signal(signal.SIGPROF, before)
+        gc.enable()
 
 
 def test_the_parser_and_the_labeller_learn_the_sample_by_heart():
