@@ -132,7 +132,7 @@ class Layout:
         if state in marks.values:
             shapes.append(
                 text(
-                    x - radius + 2,
+                    x - radius - 3,
                     y + radius + 10,
                     marks.values[state],
                     "end",
