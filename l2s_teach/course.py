@@ -74,7 +74,7 @@ def copy_course(folder: Path, solutions: bool = True) -> list[Path]:
 
 
 def clean(notebook: NotebookNode) -> NotebookNode:
-    """Drop what only a live kernel can show (widget models, progress bars), and timings."""
+    """Drop what only a live kernel can show (widget models), and timings."""
     notebook.metadata = nbformat.from_dict(
         {"kernelspec": KERNEL, "language_info": {"name": "python", "pygments_lexer": "ipython3"}}
     )

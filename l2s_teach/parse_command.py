@@ -1,7 +1,5 @@
 """`l2s-teach parse`: train on a source language, and parse a tagged file of another."""
 
-import os
-import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from pathlib import Path
@@ -42,8 +40,6 @@ def run(arguments: Namespace) -> None:
         _check_output(arguments.output, arguments.target, target, arguments.source)
     if arguments.seed < 0:
         raise ValueError("--seed must be 0 or more")
-    if not sys.stderr.isatty():
-        os.environ["L2S_TEACH_QUIET"] = "1"  # progress bars would fill a log file
 
     import numpy as np
 
