@@ -106,6 +106,39 @@ def test_the_first_failing_case_is_shown_as_it_was_before_the_answer_changed_it(
     assert details.splitlines()[1:] == ["  numbers = [1, 2]", "yours:    2", "expected: 3"]
 
 
+def test_an_exception_is_traced_to_the_last_line_of_the_answer_that_ran():
+    def helper(lattice):
+        return lattice.actions("nowhere")  # the library raises, but this line is the cause
+
+    def greedy(lattice):
+        return helper(lattice)
+
+    assert 'return lattice.actions("nowhere")' in check("1.4", greedy).details.splitlines()[-1]
+
+
+@pytest.mark.parametrize(
+    ("number", "answer", "advice"),
+    [
+        ("1.3", "0.51", "Give one number"),
+        ("1.3", (0, 51), "Give one number"),  # typed with a decimal comma
+        ("9.1", "segments itg swaps none", "Give a list of 4 items"),
+        ("9.1", ["segments", "none", "swaps", None], "Right so far: 2 of 4"),
+    ],
+)
+def test_a_value_that_is_no_known_mistake_still_gets_advice(number, answer, advice):
+    verdict = check(number, answer)
+    assert verdict.status == FAILED and advice in verdict.details
+
+
+@pytest.mark.parametrize("dropped", ["a", "b"])
+def test_a_swaps_decoder_that_forgets_an_end_is_told_which(dropped):
+    solution = EXERCISES["9.4"][2]
+    wrong = solution.replace("    def extend", f"    {dropped} = [0] * len(a)\n\n    def extend")
+    assert wrong != solution
+    advice = {"a": "earns its a", "b": "Add b for the last word"}[dropped]
+    assert advice in verdict_after("9.4", wrong).details
+
+
 def test_comparison_does_not_broadcast():
     assert same(np.array([1.0, 1.0]), [1, 1 + 1e-9])
     assert not same(1.0, [1.0, 1.0])

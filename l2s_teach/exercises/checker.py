@@ -2,7 +2,8 @@
 
 import inspect
 import io
-from collections.abc import Callable, Iterable, Iterator, Mapping
+import traceback
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import redirect_stdout
 from copy import deepcopy
 from dataclasses import dataclass, field
@@ -42,8 +43,6 @@ def same(yours: Any, expected: Any, tolerance: float = 1e-6) -> bool:
         value.tolist() if isinstance(value, np.ndarray | np.generic) else value
         for value in (yours, expected)
     )
-    if isinstance(expected, Iterator):  # met only when a typical mistake forgets list(...)
-        return isinstance(yours, Iterator)
     if isinstance(expected, Real):
         close = isinstance(yours, Real) and abs(yours - expected) <= tolerance  # type: ignore[operator]
         return close or (isinstance(yours, Real) and yours == expected)
@@ -100,7 +99,8 @@ class Exercise:
             if yours is ... or isinstance(yours, NotImplementedError):
                 return NOT_ATTEMPTED, ""
             if not self.accepts(yours, expected, case):
-                advice = [] if isinstance(yours, BaseException) else self.diagnose(answer, cases)
+                raised = isinstance(yours, BaseException)
+                advice = where_raised(yours) if raised else self.diagnose(answer, cases)
                 return FAILED, "\n".join([*self.describe(case, yours, expected), *advice])
         return PASSED, f"It agrees with the library on {len(cases)} cases."
 
@@ -155,7 +155,27 @@ class Question:
         if equals(self.expected()):
             return PASSED, ""
         advice = [advice for advice, mistake in self.mistakes.items() if equals(mistake())]
-        return FAILED, "\n".join([f"yours: {shown(answer)}", *(advice or ["A hint may help."])])
+        advice = advice or [general_advice(answer, self.expected())]
+        return FAILED, "\n".join([f"yours: {shown(answer)}", *advice])
+
+
+def general_advice(answer: Any, expected: Any) -> str:
+    """What can be said of a wrong value that is no known mistake."""
+    if isinstance(expected, Real) and not isinstance(answer, Real):
+        return "Give one number, with a decimal point if it needs one, and no quotes or commas."
+    if isinstance(expected, list):
+        if not isinstance(answer, list | tuple) or len(answer) != len(expected):
+            return f"Give a list of {len(expected)} items."
+        right = sum(attempt(same, pair) is True for pair in zip(answer, expected))
+        return f"Right so far: {right} of {len(expected)}."
+    return "A hint may help."
+
+
+def where_raised(error: BaseException) -> list[str]:
+    """The line of the answer at which an exception was raised, or left for the library."""
+    frames = traceback.extract_tb(error.__traceback__)[1:]  # the first is `attempt`
+    own = [frame for frame in frames if frame.filename == frames[0].filename and frame.line]
+    return ["", f"It stopped at line {own[-1].lineno}: {own[-1].line}"] if own else []
 
 
 def attempt(function: Callable[..., Any], case: Case) -> Any:

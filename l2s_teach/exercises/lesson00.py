@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from numpy.random import Generator
 
-from l2s_teach.exercises.checker import Case, Exercise
+from l2s_teach.exercises.checker import Case, Exercise, same
 
 
 def bigrams(words: list[str]) -> list[tuple[str, str]]:
@@ -17,6 +17,11 @@ def sentences(rng: Generator) -> Iterator[Case]:
     """From two words to seven, then the two edge cases."""
     for length in (*range(2, 8), 1, 0):
         yield (rng.permutation(["the", "cat", "sat", "on", "a", "red", "mat"])[:length].tolist(),)
+
+
+def alike(yours: object, expected: object, words: list[str]) -> bool:
+    """Equal, or both iterators: that is how a forgotten list(...) is recognised."""
+    return same(yours, expected) or all(isinstance(it, Iterator) for it in (yours, expected))
 
 
 EXERCISES = {
@@ -32,5 +37,6 @@ EXERCISES = {
                 lambda words: [" ".join(pair) for pair in bigrams(words)]
             ),
         },
+        agree=alike,
     )
 }

@@ -5,7 +5,7 @@ from functools import partial
 
 from numpy.random import Generator
 
-from l2s_teach.exercises.checker import Case, Exercise, Question
+from l2s_teach.exercises.checker import Case, Exercise, Question, same
 from l2s_teach.exercises.lattices import lattices
 from l2s_teach.search import (
     Lattice,
@@ -39,6 +39,8 @@ def actions(rng: Generator) -> Iterator[Case]:
 
 def as_good(yours: Action, expected: Action, lattice: Lattice, state: State, policy: Table) -> bool:
     """Any action with the same Q value is as good."""
+    if yours not in lattice.actions(state):
+        return same(yours, expected)
     gap = q_value(lattice, state, yours, policy) - q_value(lattice, state, expected, policy)
     return abs(gap) < 1e-9
 
@@ -72,7 +74,10 @@ EXERCISES = {
     ),
     "2.2": Question(
         partial(coin_value, 0.25),
-        {"It is 20→21 that has probability 1/4.": partial(coin_value, 0.75)},
+        {
+            "It is 20→21 that has probability 1/4.": partial(coin_value, 0.75),
+            "The two endings are not equally likely.": partial(coin_value, 0.5),
+        },
         tolerance=0.008,
     ),
     "2.3": Exercise(
@@ -85,6 +90,11 @@ EXERCISES = {
             "You compare the values of the next states. Q also counts the reward on the way.": (
                 lambda lattice, state, policy: max(
                     lattice.actions(state), key=lambda a: value(lattice, a, policy)
+                )
+            ),
+            "That is the largest Q value. Return the action that has it.": (
+                lambda lattice, state, policy: q_value(
+                    lattice, state, tutor(lattice, state, policy), policy
                 )
             ),
         },

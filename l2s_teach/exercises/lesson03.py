@@ -106,6 +106,9 @@ EXERCISES = {
             "That is the approximation for small ε. It counts a walker who falls twice.": (
                 lambda epsilon, length: epsilon * length * (length + 1) / 2
             ),
+            "That is the approximation for a small εT. Sum the exact chance of each step.": (
+                lambda epsilon, length: epsilon * length**2 / 2
+            ),
             "The step on which the walker falls is a mistake too.": (
                 lambda epsilon, length: fall_loss(epsilon, length - 1)
             ),

@@ -132,7 +132,12 @@ EXERCISES = {
     ),
     "5.4": Question(
         lambda: rope_loss(0.002, 1000),
-        {"That is εT², the bound for a walker who stays down.": lambda: 0.002 * 1000**2},
+        {
+            "That is εT², the bound for a walker who stays down.": lambda: 0.002 * 1000**2,
+            "The fall is a mistake, but climbing back is the right action, and costs nothing.": (
+                lambda: 2 * rope_loss(0.002, 1000)
+            ),
+        },
         tolerance=0.1,
     ),
 }

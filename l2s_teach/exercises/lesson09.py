@@ -6,7 +6,7 @@ from itertools import pairwise, permutations
 import numpy as np
 
 from l2s_teach.exercises.checker import Case, Exercise, Question
-from l2s_teach.exercises.lesson08 import Matrix, digits
+from l2s_teach.exercises.lesson08 import Matrix
 from l2s_teach.ordering import OrderScores, best_order, derivation
 
 
@@ -38,8 +38,10 @@ def best_swaps(a: list[int], b: list[int], D: Matrix) -> list[int]:
 
 
 def swap_cases(rng: np.random.Generator) -> Iterator[Case]:
+    """Scores up to 999: with smaller ones, orders tie and known mistakes go unrecognised."""
     for n in (1, *[2, 3, 4, 5] * 5, 8, 12, 20, 28):
-        yield *rng.integers(1, 10, (2, n)).tolist(), digits(rng, n)
+        a, b, *D = rng.integers(1, 1000, (2 + n, n)).tolist()
+        yield a, b, D
 
 
 def as_good(yours: list[int], expected: list[int], a: list[int], b: list[int], D: Matrix) -> bool:
