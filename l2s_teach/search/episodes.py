@@ -13,7 +13,7 @@ from numpy.random import Generator
 from l2s_teach.compiling import jitable, suited_to
 from l2s_teach.linear import Floats
 from l2s_teach.search.plans import Plan, Planner, decide
-from l2s_teach.search.policies import EXPERT, Interpolation, Policy
+from l2s_teach.search.policies import EXPERT, Policy, share_one_draw
 from l2s_teach.search.task import Action, Seed, Situation, State, Task
 
 
@@ -49,11 +49,15 @@ def action_costs(task: Any, state: State, actions: Any, t: int, out: Plan, imita
     if draws == 0 and not imitate:
         return task.costs(state)
     losses = np.zeros(len(actions))
-    for k, action in enumerate(actions):
-        if imitate:
-            losses[k] = action != task.expert(state)
-        for draw in range(draws):  # every action meets the same draws, which lowers the variance
-            losses[k] += finish(task, task.step(state, action), t + 1, out, draw)[2] / draws
+    if imitate:
+        best = task.expert(state)
+        for k, action in enumerate(actions):
+            losses[k] = action != best
+    else:
+        for k, action in enumerate(actions):
+            after = task.step(state, action)
+            for draw in range(draws):  # the same draws for every action, which lowers the variance
+                losses[k] += finish(task, after, t + 1, out, draw)[2] / draws
     return losses - min(losses)
 
 
@@ -83,7 +87,7 @@ def planned(
     """
     if roll_outs < 1:
         raise ValueError(f"roll_outs must be at least 1, not {roll_outs}.")
-    shared = roll_out is roll_in and isinstance(roll_in, Interpolation)
+    shared = share_one_draw(roll_in, roll_out)
     no_draws = roll_out is None or (roll_out is EXPERT and hasattr(like, "costs"))
     planner_in = Planner(roll_in, like)
     planner_out = Planner(roll_out or EXPERT, like, 0 if no_draws or shared else roll_outs)
@@ -129,11 +133,8 @@ def predict(tasks: Sequence[Task], policy: Policy, seed: Seed = 0) -> list[Outco
     """What a policy makes of each task, from its start to its end."""
     if len(tasks) == 0:
         return []
-    rng, planner, run = (
-        np.random.default_rng(seed),
-        Planner(policy, tasks[0]),
-        suited_to(tasks[0], finish),
-    )
+    rng, planner = np.random.default_rng(seed), Planner(policy, tasks[0])
+    run = suited_to(tasks[0], finish)
     return [Outcome(*run(task, task.start(), 0, planner.plan(task, rng), 0)) for task in tasks]
 
 

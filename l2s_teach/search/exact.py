@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from l2s_teach.search.lattice import Lattice
-from l2s_teach.search.policies import Classifier, Interpolation, Policy
+from l2s_teach.search.policies import Classifier, Policy, share_one_draw
 from l2s_teach.search.task import Action, Seed, Situation, State
 
 
@@ -37,8 +37,7 @@ def loss_after(lattice: Lattice, to: State, roll_in: Policy, roll_out: Policy) -
     If both are one draw of equation 8, the way in tells us something about the way out.
     """
     before = lattice.path(to)[:-1]
-    shared = roll_out is roll_in and isinstance(roll_in, Interpolation)
-    given = choices(lattice, before) if shared else []
+    given = choices(lattice, before) if share_one_draw(roll_in, roll_out) else []
     total = 0.0
     for final in lattice.finals:
         if to in (path := lattice.path(final)):
@@ -67,14 +66,11 @@ def exact_collect(
 
 def local_loss(lattice: Lattice, classifier: Classifier, policy: Policy) -> float:
     """ℓ_loc(τ; π) = V(s_0; π) − Q(s_0 ∘ π*, τ; π): what it costs to let τ take one of T steps."""
+    shares = {end: reach(lattice, end, policy) * lattice.loss(end) for end in lattice.finals}
     total = 0.0
     for state in lattice.branching:
         if (weight := reach(lattice, state, policy)) > 0:
-            own = sum(
-                reach(lattice, final, policy) * lattice.loss(final)
-                for final in lattice.finals
-                if state in lattice.path(final)
-            )
+            own = sum(share for end, share in shares.items() if state in lattice.path(end))
             total += weight * loss_after(lattice, classifier.action(lattice, state), policy, policy)
             total -= own
     return total / lattice.horizon()

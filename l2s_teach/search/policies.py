@@ -175,6 +175,11 @@ class Interpolation(Composite):
         return Interpolation((RANDOM, *self.parts[1:]))
 
 
+def share_one_draw(roll_in: Policy, roll_out: Policy | None) -> bool:
+    """Whether roll-in and roll-out are one trajectory of equation 8, which draws once for both."""
+    return roll_out is roll_in and isinstance(roll_in, Interpolation)
+
+
 def share_steps(steps: list[int], horizon: int) -> list[int]:
     """For each step t, the last n such that τ_n drew t, or 0 if none did."""
     latest = {step: n for n, step in enumerate(steps, start=1)}

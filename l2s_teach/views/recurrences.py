@@ -16,13 +16,11 @@ class Piece(NamedTuple):
     link: str = ""
 
 
+COPY = [Piece("best order of 0:j−1", "#", "last", GREY), Piece("j−1", "", "", BLUE, "D[last, j−1]")]
 # For each space, its cases: what is built, and from which pieces.
 CASES = {
     "swaps": {
-        "Copy word j−1": [
-            Piece("best order of 0:j−1", "#", "last", GREY),
-            Piece("j−1", "", "", BLUE, "D[last, j−1]"),
-        ],
+        "Copy word j−1": COPY,
         "Swap two words": [
             Piece("best order of 0:j−2", "#", "last", GREY),
             Piece("j−1", "", "", PURPLE, "D[last, j−1]"),
@@ -30,10 +28,7 @@ CASES = {
         ],
     },
     "segments": {
-        "Copy word j−1": [
-            Piece("best order of 0:j−1", "#", "last", GREY),
-            Piece("j−1", "", "", BLUE, "D[last, j−1]"),
-        ],
+        "Copy word j−1": COPY,
         "Invert i:k, k:j": [
             Piece("best order of 0:i", "#", "last", GREY),
             Piece("k:j as it is", "k", "j−1", PURPLE, "D[last, k]"),
