@@ -24,10 +24,10 @@ def fill_chart(matrix: np.ndarray, cost: np.ndarray, best: np.ndarray, back: np.
     enter, run, crossing = np.zeros((n, n)), np.zeros((n, n + 1)), np.zeros((n, n))
     for end in range(1, n + 1):
         word = end - 1
-        for head in range(word, n):
-            enter[word, head] = -np.inf
+        for lead in range(word, n):
+            enter[word, lead] = -np.inf
             for last in range(-1, word):  # word −1 is the boundary
-                enter[word, head] = max(enter[word, head], best[word, last] + matrix[last, head])
+                enter[word, lead] = max(enter[word, lead], best[word, last] + matrix[last, lead])
         for start in range(word):
             run[start, end] = run[start, word] + matrix[word - 1, word]
         extend_crossing(crossing, cost, end)

@@ -107,15 +107,16 @@ def iteration_picture(lattice: Lattice, history: Sequence[Iteration], n: int, st
             f"2-BLEU of each separator so far:  {scores or 'none yet'}",
             font_weight="bold",
         ),
+        text(2, top + 70, "This iteration's situations", font_weight="bold"),
     ]
     for k, situation in enumerate(done.situations):
-        y, state = top + 70 + 18 * k, situation.state
+        y, state = top + 90 + 18 * k, situation.state
         parts.append(text(2, y, f"state {state}, weight {situation.weight:.2f}", font_size=12))
         for j, (action, cost) in enumerate(
             zip(situation.actions, situation.costs) if stage else ()
         ):
             parts.append(text(170 + 130 * j, y, f"{state}→{action} costs {cost:.2f}", font_size=12))
-    height = top + 62 + 18 * max(len(past.situations) for past in history)
+    height = top + 82 + 18 * max(len(past.situations) for past in history)
     return svg(max(WIDTH, PLANE + 6 + layout.width), height, f"{title}. {story}", parts)
 
 

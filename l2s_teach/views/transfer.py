@@ -126,6 +126,7 @@ class TransferWidget(Widget):
         texts: Mapping[str, Sequence[Sentence]] | None = None,
         source: Sequence[Sentence] | None = None,
         sentence: int = 1,
+        space: str | None = None,
     ) -> None:
         super().__init__()
         if texts is not None and not (texts and all(texts.values())):
@@ -137,7 +138,9 @@ class TransferWidget(Widget):
         spaces = ["gated"] * bool(source) + ["swaps", "segments", "itg"]
         self.language = ipywidgets.Dropdown(options=names, description="Text")
         self.number = ipywidgets.BoundedIntText(1, min=1, description="Sentence")
-        self.space = ipywidgets.Dropdown(options=spaces, description="Reorder by")
+        self.space = ipywidgets.Dropdown(
+            options=spaces, value=space or spaces[0], description="Reorder by"
+        )
         self.language.layout.width, self.space.layout.width = "230px", "190px"
         self.number.layout.width = "150px"
         self.turn_to(names[0])

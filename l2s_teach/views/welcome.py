@@ -68,7 +68,7 @@ class ClickTest(Widget):
         super().__init__()
         self.clicks = 0
         self.on_click(lambda _: self.count())
-        self.show([self.button("Or press this button", self.count)])
+        self.show([self.button("A button for the keyboard", self.count)])
 
     def count(self) -> None:
         """One more click."""
