@@ -5,7 +5,7 @@ code is at (feature + code) mod size, so no dictionary of features is ever built
 of consecutive codes are neighbours in memory.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 from zlib import crc32
@@ -29,6 +29,8 @@ def hash_name(name: object) -> int:
 
 def hashed(names: Sequence[Any]) -> Ints:
     """Features from a list of names, or one row of features from each of equally long lists."""
+    if isinstance(names, str | Mapping | set):
+        raise TypeError(f"hashed takes a list of strings or tuples, not a {type(names).__name__}.")
     if names and isinstance(names[0], list):
         if len({len(row) for row in names}) > 1:
             raise ValueError("Every action needs the same number of features.")

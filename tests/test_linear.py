@@ -1,6 +1,7 @@
 from typing import NamedTuple
 
 import numpy as np
+import pytest
 from numba import njit
 
 from l2s_teach.compiling import compilable
@@ -20,6 +21,12 @@ def test_classes_have_their_own_weights():
     weights, features = zero_weights(16), hashed(["cat", "sat"])
     weights.add(features, 1, 2.0)
     assert [score(weights.current, features, code) for code in range(3)] == [0, 4, 0]
+
+
+@pytest.mark.parametrize("names", ["cat", {"word": "cat"}, {"cat"}])
+def test_names_that_are_no_list_are_refused_rather_than_taken_apart(names):
+    with pytest.raises(TypeError, match="a list of strings or tuples"):
+        hashed(names)
 
 
 def test_combinations_of_small_codes_collide_no_more_than_chance():

@@ -26,6 +26,10 @@ class ConlluError(ValueError):
     def __str__(self) -> str:
         return "{}, line {}: {}".format(*self.args)
 
+    def _render_traceback_(self) -> list[str]:
+        """What a notebook shows in place of a traceback, since the fault is in the file."""
+        return [f"ConlluError: {self}"]
+
 
 def read_conllu(path: str | Path) -> list[Sentence]:
     """The sentences of a file. Multiword ranges and empty nodes are not words, and are skipped."""

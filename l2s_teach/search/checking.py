@@ -29,7 +29,7 @@ class Report:
 
     def __repr__(self) -> str:
         verdict = "✓ No mistake found." if self else f"✗ {self.mistake}."
-        return f"{verdict}\n{fill(self.details, 100)}"
+        return "\n".join([verdict, *(fill(line, 100) for line in self.details.splitlines())])
 
 
 class Mistake(Exception):
@@ -137,8 +137,11 @@ def check_costs(task: Task, state: State, t: int, rng: Generator) -> str:
                 f" when the expert finishes, but costs gives {brief(stated)}.",
             )
     if costs[[*map(frozen, actions)].index(frozen(task.expert(state)))] > 1e-9:
-        better = brief(actions[costs.argmin()])
-        return f" The expert is approximate: in state {brief(state)}, {better} beats its choice."
+        return (
+            f"\nThe expert is approximate.\n  In state: {brief(state)}"
+            f"\n  it takes: {brief(task.expert(state))}"
+            f"\n  but this ends better: {brief(actions[costs.argmin()])}"
+        )
     return ""
 
 

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import conllu
 import pytest
+from nbclient import NotebookClient
+from nbformat.v4 import new_code_cell, new_notebook
 
 from l2s_teach.corpus import (
     ConlluError,
@@ -200,3 +202,12 @@ def test_a_treebank_agrees_with_conllu_and_is_written_back_as_it_was(
     write_conllu(ours, tmp_path / "copy.conllu")
     written = (tmp_path / "copy.conllu").read_bytes().splitlines()
     assert written == [line.rstrip() for line in path.read_bytes().splitlines()]
+
+
+def test_a_notebook_shows_a_faulty_file_as_one_line(tmp_path):
+    path = tmp_path / "mine.conllu"
+    path.write_text("1 Il _ PRON _ _ 0 root _ _\n", encoding="utf-8")
+    cell = new_code_cell(f"from l2s_teach.corpus import read_conllu\nread_conllu({str(path)!r})")
+    NotebookClient(new_notebook(cells=[cell]), allow_errors=True).execute()
+    (line,) = cell.outputs[-1].traceback
+    assert "mine.conllu, line 1: columns are separated by spaces" in line
