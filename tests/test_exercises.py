@@ -122,7 +122,7 @@ def test_an_exception_is_traced_to_the_last_line_of_the_answer_that_ran():
         ("1.3", "0.51", "Give one number"),
         ("1.3", (0, 51), "Give one number"),  # typed with a decimal comma
         ("9.1", "segments itg swaps none", "Give a list of 4 items"),
-        ("9.1", ["segments", "none", "swaps", None], "Right so far: 2 of 4"),
+        ("9.1", ["segments", "none", "swaps", None], "in your list: 2 of 4"),
     ],
 )
 def test_a_value_that_is_no_known_mistake_still_gets_advice(number, answer, advice):

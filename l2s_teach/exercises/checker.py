@@ -126,9 +126,16 @@ class Exercise:
 
     def diagnose(self, answer: Callable[..., Any], cases: list[Case]) -> list[str]:
         """The explanation of the known mistake that the answer makes, if any."""
+
+        def alike(mistake: Callable[..., Any], case: Case) -> bool:
+            yours, typical = attempt(answer, case), attempt(mistake, case)
+            if isinstance(typical, BaseException):
+                return type(yours) is type(typical)
+            return self.accepts(yours, typical, case)
+
         with redirect_stdout(io.StringIO()):  # the reader's own prints have been seen once
             for advice, mistake in self.mistakes.items():
-                if all(self.accepts(attempt(answer, c), attempt(mistake, c), c) for c in cases):
+                if all(alike(mistake, case) for case in cases):
                     return ["", advice]
         return []
 
@@ -167,7 +174,7 @@ def general_advice(answer: Any, expected: Any) -> str:
         if not isinstance(answer, list | tuple) or len(answer) != len(expected):
             return f"Give a list of {len(expected)} items."
         right = sum(attempt(same, pair) is True for pair in zip(answer, expected))
-        return f"Right so far: {right} of {len(expected)}."
+        return f"Right answers in your list: {right} of {len(expected)}."
     return "A hint may help."
 
 

@@ -71,6 +71,9 @@ EXERCISES = {
                     lattice.translation(s) for s in lattice.states if state in lattice.path(s)
                 ]
             ),
+            "In a final state, return a list of one translation, not the string itself.": (
+                lambda lattice, state: list("".join(translations(lattice, state)))
+            ),
         },
         agree=lambda yours, expected, *case: sorted(yours) == sorted(expected),
     ),

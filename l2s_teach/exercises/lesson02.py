@@ -77,6 +77,9 @@ EXERCISES = {
         {
             "It is 20→21 that has probability 1/4.": partial(coin_value, 0.75),
             "The two endings are not equally likely.": partial(coin_value, 0.5),
+            "That is V in state 1. In state 0, the reward for “I am” is still to come.": (
+                lambda: coin_value(0.25) - survey_lattice().reward(0, 1)
+            ),
         },
         tolerance=0.008,
     ),

@@ -38,16 +38,16 @@ def separators(rng: Generator) -> Iterator[Case]:
         yield lattice, Separator(int(rng.integers(360)) + 0.5)
 
 
-def local_losses(lattice: Lattice, policy: Table) -> list[float]:
+def local_losses(lattice: Lattice, policy: Table, future: Table | None = None) -> list[float]:
     """The potential loss of the policy's action in each branching state."""
-    best = expert_table(lattice)
-    return [potential_loss(lattice, state, policy[state], best) for state in lattice.branching]
+    future = future or expert_table(lattice)
+    return [potential_loss(lattice, state, policy[state], future) for state in lattice.branching]
 
 
-def bound(lattice: Lattice, policy: Table) -> float:
+def bound(lattice: Lattice, policy: Table, future: Table | None = None) -> float:
     """The survey's bound [6]."""
     floor = policy_loss(lattice, expert_table(lattice))
-    return floor + lattice.horizon() * max(local_losses(lattice, policy))
+    return floor + lattice.horizon() * max(local_losses(lattice, policy, future))
 
 
 def mean_bound(lattice: Lattice, policy: Table) -> float:
@@ -100,6 +100,9 @@ EXERCISES = {
         lambda rng: [(lattice, random_policy(lattice, rng)) for lattice in lattices(rng)],
         {
             "Take the largest potential loss, not the mean.": mean_bound,
+            "The potential losses of the bound are the expert's: it is the future policy.": (
+                lambda lattice, policy: bound(lattice, policy, future=policy)
+            ),
             "Add the expert's own loss: here the reference is out of reach.": (
                 lambda lattice, policy: lattice.horizon() * max(local_losses(lattice, policy))
             ),

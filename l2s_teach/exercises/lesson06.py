@@ -75,11 +75,19 @@ EXERCISES = {
             "That is the cost if τ₁ does all the rest. It decides only one step in six.": (
                 lambda: cost_of_making(red())
             ),
+            "τ₁ draws among all six steps, even the one at which we force the action.": (
+                lambda: (4 * cost_of_making(EXPERT) + cost_of_making(red())) / 5
+            ),
         },
     ),
     "6.3": Question(
         lambda: cost_on_expert_path(190),
-        {"That is the cost of 10°. Turn it round.": lambda: cost_on_expert_path(10)},
+        {
+            "That is the cost of 10°. Turn it round.": lambda: cost_on_expert_path(10),
+            "That would be 1→2. Which action of state 1 lies furthest to the left?": (
+                lambda: survey_lattice().loss(2)
+            ),
+        },
     ),
     "6.4": Exercise(
         chances,

@@ -89,6 +89,9 @@ EXERCISES = {
         order_cases,
         {
             "One cut is not enough: both parts must be ITG orders themselves.": has_a_cut,
+            "The four words of a forbidden pattern need not be neighbours.": lambda order: all(
+                in_itg(np.argsort(order[k : k + 4]).tolist()) for k in range(len(order))
+            ),
         },
     ),
     "9.4": Exercise(

@@ -108,6 +108,9 @@ EXERCISES = {
             "UAS is over words, so add up first and divide once.": (
                 lambda before, after, words, draw: 100 * ((after - before) / words)[draw].mean()
             ),
+            "Give the gain in points of UAS: multiply by 100.": (
+                lambda before, after, words, draw: resampled_gain(before, after, words, draw) / 100
+            ),
             "A sentence that is drawn twice counts twice.": lambda before, after, words, draw: (
                 resampled_gain(before, after, words, np.unique(draw))
             ),

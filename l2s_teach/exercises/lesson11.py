@@ -82,6 +82,9 @@ EXERCISES = {
             "Subtract the p·n pairs that the source's habits explain.": lambda s, t, xy, yx: (
                 xy / (xy + yx + 2)
             ),
+            "p has constants too: add 1 above the line, and 2 below it.": lambda s, t, xy, yx: (
+                (xy - s / (s + t) * (xy + yx)) / (xy + yx + 2)
+            ),
             "p is the source's frequency of XY, not of YX.": lambda s, t, xy, yx: pair_excess(
                 t, s, xy, yx
             ),

@@ -77,6 +77,9 @@ EXERCISES = {
         lambda: harmonic_mean((3 * 3 / 4 + 1 / 4) / 4, 1),
         {
             "That is the precision. Combine it with the recall.": lambda: (3 * 3 / 4 + 1 / 4) / 4,
+            "Mention 4 has a precision too, of 1/4. Average over all four mentions.": (
+                lambda: harmonic_mean(3 / 4, 1)
+            ),
             "F is the harmonic mean, not the ordinary one.": lambda: (2.5 / 4 + 1) / 2,
         },
     ),
