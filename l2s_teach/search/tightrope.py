@@ -22,7 +22,7 @@ class Tightrope:
     """Lean the right way at each step, or fall. Once down, climb back. A wrong action costs 1."""
 
     needed: list[str]  # the way to lean at each step: "left" or "right"
-    cues: list[str]  # what the walker feels, which is nearly always the same
+    cues: list[str]  # what the walker feels: nearly always equal to `needed`
 
     def horizon(self) -> int:
         return len(self.needed)

@@ -60,7 +60,7 @@ class Plane:
         for situation in sorted(situations, key=lambda s: s.state not in dimmed):
             dim = situation.state in dimmed
             shapes.append(
-                group(self.squares(situation, separator, dim), opacity=0.28 if dim else None)
+                group(self.squares(situation, separator, dim), opacity=0.4 if dim else None)
             )
         return group(*shapes, pointer_events="none")
 

@@ -26,7 +26,7 @@ PART_ONE: list[tuple[str, ...]] = [
 ]
 PART_TWO: list[tuple[str, ...]] = [
     ("Lab 5", "08 Word order, MCMC", "09 Reordering, ITG"),
-    ("Lab 6 ↓", "10 Parsing French", "11 Why simple wins"),
+    ("Lab 6 ↓", "10 Cross-lingual", "11 Why simple wins"),
 ]
 
 
