@@ -130,7 +130,7 @@ class SeparatorScene:
         squares = self.plane.draw(self.situations, separator, self.dimmed)
         keys = [
             *SQUARE_KEYS,
-            (box_key(GREY, opacity=0.28), "not in the training set"),
+            (box_key(GREY, opacity=0.4), "not in the training set"),
             (line_key(BLUE, stroke_width=4.5), "path"),
             (line_key(BLUE, stroke_width=2), "choice off the path"),
             (circle(12, -4, 7, fill=GREY), "state in the training set"),
