@@ -88,11 +88,15 @@ def clean(notebook: NotebookNode) -> NotebookNode:
     return notebook
 
 
+def own_kernel() -> AsyncKernelManager:
+    """A fresh kernel of this very Python, whatever other kernels there are."""
+    return AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+
+
 def execute(notebook: NotebookNode) -> NotebookNode:
-    """Run every cell in a fresh kernel of this very Python, whatever other kernels there are."""
-    manager = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+    """Run every cell in a kernel of its own."""
     quiet = ["--log-level=ERROR"]
-    client = NotebookClient(notebook, manager, coalesce_streams=True, extra_arguments=quiet)
+    client = NotebookClient(notebook, own_kernel(), coalesce_streams=True, extra_arguments=quiet)
     return client.execute(cleanup_kc=True, env=os.environ | {"L2S_TEACH_QUIET": "1"})
 
 

@@ -4,6 +4,7 @@ import pytest
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
 
+from l2s_teach.course import own_kernel
 from l2s_teach.progress import progress_bar
 
 NESTED = """from l2s_teach.progress import progress_bar
@@ -28,7 +29,8 @@ def test_a_notebook_shows_bars_but_saves_neither_a_bar_nor_a_widget():
             shown.append(message["content"].get("data", {}).get("text/plain", ""))
             return super().process_message(message, *where)
 
-    outputs = Watcher(new_notebook(cells=[new_code_cell(NESTED)])).execute().cells[0].outputs
+    watcher = Watcher(new_notebook(cells=[new_code_cell(NESTED)]), own_kernel())
+    outputs = watcher.execute(cleanup_kc=True).cells[0].outputs
     assert {line.split(":")[0] for line in shown if "%|" in line} == {"outer", "inner"}
     assert "".join(output.get("text", "") for output in outputs) == "6\n"
     assert [output.data for output in outputs if "data" in output] == [{"text/plain": ""}] * 3

@@ -131,7 +131,8 @@ class Exercise:
             yours, typical = attempt(answer, case), attempt(mistake, case)
             if isinstance(typical, BaseException):
                 return type(yours) is type(typical)
-            return self.accepts(yours, typical, case)
+            # `agree` is for right answers, and may refuse what a mistake returns.
+            return self.accepts(yours, typical, case) or attempt(same, (yours, typical)) is True
 
         with redirect_stdout(io.StringIO()):  # the reader's own prints have been seen once
             for advice, mistake in self.mistakes.items():
@@ -159,10 +160,10 @@ class Question:
 
         if answer is ...:
             return NOT_ATTEMPTED, ""
-        if equals(self.expected()):
+        if equals(expected := self.expected()):
             return PASSED, ""
         advice = [advice for advice, mistake in self.mistakes.items() if equals(mistake())]
-        advice = advice or [general_advice(answer, self.expected())]
+        advice = advice or [general_advice(answer, expected)]
         return FAILED, "\n".join([f"yours: {shown(answer)}", *advice])
 
 

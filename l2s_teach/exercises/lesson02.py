@@ -5,7 +5,7 @@ from functools import partial
 
 from numpy.random import Generator
 
-from l2s_teach.exercises.checker import Case, Exercise, Question, same
+from l2s_teach.exercises.checker import Case, Exercise, Question
 from l2s_teach.exercises.lattices import lattices
 from l2s_teach.search import (
     Lattice,
@@ -39,8 +39,6 @@ def actions(rng: Generator) -> Iterator[Case]:
 
 def as_good(yours: Action, expected: Action, lattice: Lattice, state: State, policy: Table) -> bool:
     """Any action with the same Q value is as good."""
-    if yours not in lattice.actions(state):
-        return same(yours, expected)
     gap = q_value(lattice, state, yours, policy) - q_value(lattice, state, expected, policy)
     return abs(gap) < 1e-9
 

@@ -136,10 +136,11 @@ def check_costs(task: Task, state: State, t: int, rng: Generator) -> str:
                 f"In state {brief(state)}, actions {brief(actions)} cost {brief(costs.round(3))}"
                 f" when the expert finishes, but costs gives {brief(stated)}.",
             )
-    if costs[[*map(frozen, actions)].index(frozen(task.expert(state)))] > 1e-9:
+    choice = task.expert(state)
+    if costs[[*map(frozen, actions)].index(frozen(choice))] > 1e-9:
         return (
             f"\nThe expert is approximate.\n  In state: {brief(state)}"
-            f"\n  it takes: {brief(task.expert(state))}"
+            f"\n  it takes: {brief(choice)}"
             f"\n  but this ends better: {brief(actions[costs.argmin()])}"
         )
     return ""

@@ -29,6 +29,7 @@ from l2s_teach.views.svg import (
 )
 
 HALO = {"stroke": PAPER, "stroke_width": 3, "paint_order": "stroke"}  # keeps lines off a label
+FAINT = 0.4  # the opacity of a state outside the training set
 SQUARE_KEYS = [
     (box_key(GREY), "chosen action"),
     (box_key("none", stroke=GREY, stroke_width=1.5), "other action"),
@@ -60,7 +61,7 @@ class Plane:
         for situation in sorted(situations, key=lambda s: s.state not in dimmed):
             dim = situation.state in dimmed
             shapes.append(
-                group(self.squares(situation, separator, dim), opacity=0.4 if dim else None)
+                group(self.squares(situation, separator, dim), opacity=FAINT if dim else None)
             )
         return group(*shapes, pointer_events="none")
 

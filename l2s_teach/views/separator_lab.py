@@ -21,7 +21,7 @@ from l2s_teach.search import (
 from l2s_teach.search.separator import Arc, critical_angles
 from l2s_teach.search.task import State
 from l2s_teach.views.lattice import Layout, Marks
-from l2s_teach.views.plane import SQUARE_KEYS, Plane
+from l2s_teach.views.plane import FAINT, SQUARE_KEYS, Plane
 from l2s_teach.views.svg import (
     BLUE,
     GREY,
@@ -130,7 +130,7 @@ class SeparatorScene:
         squares = self.plane.draw(self.situations, separator, self.dimmed)
         keys = [
             *SQUARE_KEYS,
-            (box_key(GREY, opacity=0.4), "not in the training set"),
+            (box_key(GREY, opacity=FAINT), "not in the training set"),
             (line_key(BLUE, stroke_width=4.5), "path"),
             (line_key(BLUE, stroke_width=2), "choice off the path"),
             (circle(12, -4, 7, fill=GREY), "state in the training set"),

@@ -8,9 +8,10 @@ from pathlib import Path
 
 import conllu
 import pytest
-from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError
 from nbformat.v4 import new_code_cell, new_notebook
 
+from l2s_teach import course
 from l2s_teach.corpus import (
     ConlluError,
     Sentence,
@@ -208,6 +209,7 @@ def test_a_notebook_shows_a_faulty_file_as_one_line(tmp_path):
     path = tmp_path / "mine.conllu"
     path.write_text("1 Il _ PRON _ _ 0 root _ _\n", encoding="utf-8")
     cell = new_code_cell(f"from l2s_teach.corpus import read_conllu\nread_conllu({str(path)!r})")
-    NotebookClient(new_notebook(cells=[cell]), allow_errors=True).execute()
+    with pytest.raises(CellExecutionError):
+        course.execute(new_notebook(cells=[cell]))
     (line,) = cell.outputs[-1].traceback
     assert "mine.conllu, line 1: columns are separated by spaces" in line
