@@ -14,14 +14,7 @@ import pytest
 
 from l2s_teach.commands import course
 from l2s_teach.exercises import check, find_exercise
-from l2s_teach.exercises.checker import (
-    FAILED,
-    NOT_ATTEMPTED,
-    PASSED,
-    Question,
-    computed,
-    where_raised,
-)
+from l2s_teach.exercises.checker import FAILED, NOT_ATTEMPTED, PASSED, Question, computed
 from l2s_teach.exercises.running import attempt
 from l2s_teach.exercises.values import as_code
 
@@ -131,7 +124,9 @@ def test_the_table_of_mistakes_is_sound(number):
         results = [attempt(exercise.typical, mistake, case) for case in exercise.all_cases]
         assert not any(isinstance(result, NameError) for result in results), advice
         if all(isinstance(result, Exception) for result in results):
-            assert where_raised(results[0]), f"The mistake itself is broken: {advice}"
+            # It is broken itself, unless a wrong answer shows that it raises the student's error.
+            tested = answers_of(number.split(".")[0]).get("ADVICE", {}).values()
+            assert any(words in advice for words in tested), f"It always raises: {advice}"
         assert exercise.diagnose(results.__getitem__) == advice, "An earlier mistake hides it."
 
 

@@ -19,7 +19,8 @@ from l2s_teach.exercises.values import Convert, as_code, plain, same, shown
 from l2s_teach.views.svg import GREEN, GREY, RED, safe
 
 PASSED, FAILED, NOT_ATTEMPTED = "passed", "not right yet", "not attempted yet"
-Case = tuple[Any, ...]
+Case = tuple[Any, ...]  # the arguments of one call
+Cases = Iterable[Case]
 Function = Callable[..., Any]
 
 
@@ -67,7 +68,7 @@ class Exercise:
     """
 
     reference: Function
-    cases: Iterable[Case] | Callable[[np.random.Generator], Iterable[Case]]
+    cases: Cases | Callable[[np.random.Generator], Cases]
     mistakes: Mapping[str, Function] = field(default_factory=dict)
     agree: Callable[..., bool] = lambda yours, expected, *case: same(yours, expected)
     budget: Callable[..., int] | None = None

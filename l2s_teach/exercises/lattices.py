@@ -24,9 +24,8 @@ def uneven_lattice(rng: Generator, size: int, start: int = 0) -> Lattice:
     leaves = [start]
     for _ in range(size):
         state = leaves.pop(rng.integers(len(leaves)))
-        for words in rng.permutation(["a", "a b", "c", "c d"])[
-            : rng.integers(1, 4) if edges else 2
-        ]:
+        phrases = rng.permutation(["a", "a b", "c", "c d"])
+        for words in phrases[: rng.integers(1, 4) if edges else 2]:
             leaves.append(start + len(edges) + 1)
             edges.append((state, leaves[-1], str(words)))
     potentials = {state: round(rng.random(), 2) for state, _, _ in edges if state != start}

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from l2s_teach.exercises.checker import Case, Exercise, same
+from l2s_teach.exercises.checker import Cases, Exercise, same
 
 
 def bigrams(words: list[str]) -> list[tuple[str, str]]:
@@ -11,7 +11,7 @@ def bigrams(words: list[str]) -> list[tuple[str, str]]:
     return list(pairwise(words))
 
 
-def sentences() -> list[Case]:
+def sentences() -> Cases:
     """Longer and longer, until words and bigrams are repeated. Then the two edge cases."""
     words = "I saw the cat and the cat saw the dog".split()
     return [(words[:length],) for length in (*range(2, 11), 1, 0)]

@@ -1,12 +1,11 @@
 """Exercises on the lattice, BLEU and rewards."""
 
-from collections.abc import Iterator
 from functools import partial
 from itertools import product
 
 from numpy.random import Generator
 
-from l2s_teach.exercises.checker import Case, Exercise, Question
+from l2s_teach.exercises.checker import Cases, Exercise, Question
 from l2s_teach.exercises.lattices import lattices, uneven_lattice
 from l2s_teach.exercises.values import any_order
 from l2s_teach.search import Lattice, bleu, survey_lattice
@@ -19,12 +18,12 @@ def translations(lattice: Lattice, state: State) -> list[str]:
     return [lattice.translation(f) for f in lattice.finals if state in lattice.path(f)]
 
 
-def states(rng: Generator) -> Iterator[Case]:
+def states(rng: Generator) -> Cases:
     """Each lattice, from each of its states."""
     return ((lattice, state) for lattice in lattices(rng, each=1) for state in lattice.states)
 
 
-def sentence_pairs(rng: Generator) -> Iterator[Case]:
+def sentence_pairs(rng: Generator) -> Cases:
     """Few different words, so that repeats are common. Either sentence may be the longer."""
     for length in range(2, 9):
         for n, extra in product(range(1, min(length, 4)), (1, 0, -1, 3)):
@@ -52,7 +51,7 @@ def greedy(lattice: Lattice) -> State:
     return state
 
 
-def untied_lattices(rng: Generator) -> Iterator[Case]:
+def untied_lattices(rng: Generator) -> Cases:
     """Lattices on which no two actions of a state have the same reward."""
     renumbered = [uneven_lattice(rng, 3, start=10) for _ in range(5)]
     for lattice in [*lattices(rng, each=10), *renumbered]:

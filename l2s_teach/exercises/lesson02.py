@@ -1,15 +1,13 @@
 """Exercises on values, the tutor and potential loss."""
 
-from collections.abc import Iterator
-
 from numpy.random import Generator
 
-from l2s_teach.exercises.checker import Case, Exercise, Question
+from l2s_teach.exercises.checker import Cases, Exercise, Question
 from l2s_teach.exercises.lattices import full_policy, lattices
 from l2s_teach.search import (
+    EXPERT,
     Lattice,
     Table,
-    expert_table,
     follow,
     potential_loss,
     q_value,
@@ -21,20 +19,20 @@ from l2s_teach.search import (
 from l2s_teach.search.task import Action, State
 
 
-def states(rng: Generator) -> Iterator[Case]:
+def states(rng: Generator) -> Cases:
     """Every state of each lattice that has an action, with a policy."""
     for lattice in lattices(rng):
         policy = full_policy(lattice, rng)
         yield from ((lattice, state, policy) for state in reversed(policy))
 
 
-def states_and_an_end(rng: Generator) -> list[Case]:
+def states_and_an_end(rng: Generator) -> Cases:
     """The same, and then a final state."""
     lattice, _, policy = (cases := list(states(rng)))[0]
     return [*cases, (lattice, lattice.finals[0], policy)]
 
 
-def actions(rng: Generator) -> Iterator[Case]:
+def actions(rng: Generator) -> Cases:
     """The same states, each with one of its actions."""
     for lattice, state, policy in states(rng):
         yield lattice, state, int(rng.choice(lattice.actions(state))), policy
@@ -49,7 +47,7 @@ def as_good(yours: Action, expected: Action, lattice: Lattice, state: State, pol
 def loss_with_potential(potential: float) -> float:
     """ℓ(1, 1→3; π_exp) on the survey's lattice, with another Φ(3)."""
     lattice = Lattice(survey_lattice().edges, "I am in a queue", potentials={3: potential})
-    return potential_loss(lattice, 1, 3, expert_table(lattice))
+    return potential_loss(lattice, 1, 3, EXPERT)
 
 
 def coin_value(chance: float) -> float:
@@ -68,7 +66,7 @@ EXERCISES = {
             "That is the next reward alone. Add the value of the state that it leads to.":
                 lambda lattice, state, policy: lattice.reward(state, policy[state]),
             "You take the best action. V(s; τ) follows τ, even where τ is wrong.":
-                lambda solve, lattice: solve(policy=expert_table(lattice)),
+                lambda solve: solve(policy=EXPERT),
         },
     ),
     "2.2": Question(
@@ -87,7 +85,7 @@ EXERCISES = {
         states,
         {
             "That is the expert. The tutor assumes that `policy` takes all the later actions.":
-                lambda solve, lattice: solve(policy=expert_table(lattice)),
+                lambda solve: solve(policy=EXPERT),
             "You compare the values of the next states. Q also counts the reward on the way.":
                 lambda lattice, state, policy: max(
                     lattice.actions(state), key=lambda action: value(lattice, action, policy)
@@ -108,7 +106,7 @@ EXERCISES = {
             "The sign is reversed: a potential loss is never negative.":
                 lambda solve: -solve(),
             "You let the expert finish the path. Use `policy`.":
-                lambda solve, lattice: solve(policy=expert_table(lattice)),
+                lambda solve: solve(policy=EXPERT),
         },
     ),
     "2.5": Question(

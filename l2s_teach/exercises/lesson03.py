@@ -1,16 +1,16 @@
 """Exercises on linear policies, the training cost and the avalanche."""
 
-from collections.abc import Iterator
 from math import cos, degrees, radians, sin
 
 import numpy as np
 from numpy.random import Generator
 
-from l2s_teach.exercises.checker import Case, Exercise, Question
+from l2s_teach.exercises.checker import Cases, Exercise, Question
 from l2s_teach.exercises.lattices import lattices
 from l2s_teach.search import (
     EXPERT,
     RANDOM,
+    Policy,
     Separator,
     best_arc,
     collect,
@@ -25,7 +25,7 @@ def choose(points: np.ndarray, angle: float) -> int:
     return Separator(angle).choose(None, range(len(points)), points)
 
 
-def points(rng: Generator) -> Iterator[Case]:
+def points(rng: Generator) -> Cases:
     """Two to five distinct points, and an angle at which none tie."""
     for count in range(2, 6):
         for _ in range(8):
@@ -33,7 +33,7 @@ def points(rng: Generator) -> Iterator[Case]:
             yield np.column_stack(divmod(cells, 10)).astype(float), int(rng.integers(360)) + 0.5
 
 
-def training_sets(rng: Generator) -> Iterator[Case]:
+def training_sets(rng: Generator) -> Cases:
     """Situations with unequal weights, some of them in the same state, and a separator."""
     for lattice in lattices(rng, each=2):
         found = exact_collect([lattice], RANDOM, EXPERT) + collect([lattice], EXPERT, EXPERT)[1:]
@@ -46,12 +46,15 @@ def fall_loss(epsilon: float, length: int) -> float:
     return sum(1 - (1 - epsilon) ** t for t in range(1, length + 1))
 
 
+def cost_on_expert_path(angle: float, roll_out: Policy | None = EXPERT) -> float:
+    """A separator's training cost on states 1 and 20 of the survey's lattice."""
+    return training_cost(collect([survey_lattice()], EXPERT, roll_out), Separator(angle))
+
+
 def narrowest_miss() -> float:
     """The least training cost on the expert's path among separators that take 1→20."""
-    lattice = survey_lattice()
-    situations = collect([lattice], EXPERT, EXPERT)
-    separators = [Separator(angle + 0.5) for angle in range(360)]
-    return min(training_cost(situations, s) for s in separators if s.action(lattice, 1) == 20)
+    lattice, angles = survey_lattice(), np.arange(0.5, 360)
+    return min(cost_on_expert_path(a) for a in angles if Separator(a).action(lattice, 1) == 20)
 
 
 # fmt: off

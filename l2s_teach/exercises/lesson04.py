@@ -1,11 +1,10 @@
 """Exercises on training on the whole space."""
 
-from collections.abc import Iterator
 from statistics import mean
 
 from numpy.random import Generator
 
-from l2s_teach.exercises.checker import Case, Exercise, Function, Question
+from l2s_teach.exercises.checker import Cases, Exercise, Function, Question
 from l2s_teach.exercises.lattices import lattices
 from l2s_teach.exercises.values import any_order
 from l2s_teach.search import (
@@ -13,13 +12,11 @@ from l2s_teach.search import (
     RANDOM,
     ExactLearner,
     Lattice,
+    Policy,
     Separator,
     Table,
-    as_table,
     every_situation,
-    expert_table,
     follow,
-    mean_loss,
     policy_loss,
     potential_loss,
     random_policy,
@@ -31,39 +28,33 @@ from l2s_teach.search.task import State
 
 def states_met(lattice: Lattice, classifier: Separator) -> list[State]:
     """The branching states on the classifier's own path."""
-    reach = visits(lattice, as_table(lattice, classifier))
+    reach = visits(lattice, classifier)
     return [state for state in lattice.branching if reach[state]]
 
 
-def separators(rng: Generator) -> Iterator[Case]:
+def separators(rng: Generator) -> Cases:
     """A lattice and a separator."""
     for lattice in lattices(rng, each=5):
         yield lattice, Separator(int(rng.integers(360)) + 0.5)
 
 
 def bound(
-    lattice: Lattice, policy: Table, future: Table | None = None, combine: Function = max
+    lattice: Lattice, policy: Table, future: Table | Policy = EXPERT, combine: Function = max
 ) -> float:
     """The survey's bound [6]. The options are for the mistakes."""
-    best = expert_table(lattice)
-    losses = [potential_loss(lattice, s, policy[s], future or best) for s in lattice.branching]
-    return policy_loss(lattice, best) + lattice.horizon() * combine(losses)
+    losses = [potential_loss(lattice, s, policy[s], future) for s in lattice.branching]
+    return policy_loss(lattice, EXPERT) + lattice.horizon() * combine(losses)
 
 
 def missing_state() -> State:
     """Of the states met after training on the expert's path, the most useful one to add."""
     lattice = survey_lattice()
-    situations, path = (
-        every_situation([lattice], RANDOM, EXPERT),
-        visits(lattice, expert_table(lattice)),
-    )
+    situations, path = every_situation([lattice], RANDOM, EXPERT), visits(lattice, EXPERT)
 
-    def loss(extra: State) -> float:
-        chosen = [s for s in situations if path[s.state] or s.state == extra]
-        return mean_loss([lattice], ExactLearner().fit(chosen))
+    def trained(extra: State = None) -> Separator:
+        return ExactLearner().fit([s for s in situations if path[s.state] or s.state == extra])
 
-    imitator = ExactLearner().fit([s for s in situations if path[s.state]])
-    return min(states_met(lattice, imitator), key=loss)
+    return min(states_met(lattice, trained()), key=lambda s: policy_loss(lattice, trained(s)))
 
 
 # fmt: off
@@ -75,9 +66,9 @@ EXERCISES = {
             "Those are the expert's states. Follow the classifier's own actions.":
                 lambda solve: solve(classifier=EXPERT),
             "Leave out the states that offer no choice.":
-                lambda lattice, classifier: lattice.path(
-                    follow(lattice, lattice.start(), as_table(lattice, classifier))
-                )[:-1],
+                lambda lattice, classifier: (
+                    lattice.path(follow(lattice, lattice.start(), classifier))[:-1]
+                ),
         },
         agree=any_order,
     ),
@@ -97,7 +88,7 @@ EXERCISES = {
             "The potential losses of the bound are the expert's: it is the future policy.":
                 lambda solve, policy: solve(future=policy),
             "Add the expert's own loss: here the reference is out of reach.":
-                lambda solve, lattice: solve() - policy_loss(lattice, expert_table(lattice)),
+                lambda solve, lattice: solve() - policy_loss(lattice, EXPERT),
         },
     ),
 }

@@ -1,36 +1,33 @@
 """Exercises on roll-outs, AggreVaTe and DAgger."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from numpy.random import Generator
 
-from l2s_teach.exercises.checker import Case, Exercise, Question, same
+from l2s_teach.exercises.checker import Cases, Exercise, Question, same
 from l2s_teach.exercises.lattices import full_policy, lattices
+from l2s_teach.exercises.lesson03 import cost_on_expert_path
 from l2s_teach.search import (
     EXPERT,
     ExactLearner,
     Lattice,
-    Lookup,
     Policy,
     Separator,
     Table,
     aggrevate,
     collect,
     expert,
-    expert_table,
     follow,
     learned,
     random_lattice,
     survey_lattice,
-    training_cost,
 )
 from l2s_teach.search.task import State
 
 
 def clf_prob(lattice: Lattice, roll_in: Table, roll_out: Table) -> dict[State, list[float]]:
     """The costs in each state of one episode."""
-    situations = collect([lattice], Lookup(roll_in), Lookup(roll_out))
+    situations = collect([lattice], roll_in, roll_out)
     return {situation.state: situation.costs.tolist() for situation in situations}
 
 
@@ -42,7 +39,7 @@ def raw_losses(lattice: Lattice, roll_in: Table, roll_out: Table) -> dict[State,
     }
 
 
-def two_policies(rng: Generator) -> Iterator[Case]:
+def two_policies(rng: Generator) -> Cases:
     """A lattice and two policies."""
     for lattice in lattices(rng):
         yield lattice, full_policy(lattice, rng), full_policy(lattice, rng)
@@ -68,7 +65,7 @@ def appended(lattice: Lattice, iterations: int) -> Policy:
     return ExactLearner().fit(nested)
 
 
-def runs(rng: Generator) -> Iterator[Case]:
+def runs(rng: Generator) -> Cases:
     """A lattice and a number of iterations."""
     for size in sorted([1, 2, 3, 4] * 4):
         yield random_lattice(rng, size), size
@@ -91,11 +88,6 @@ def rope_loss(epsilon: float, length: int) -> float:
     return total
 
 
-def cost_of_88(roll_out: Policy | None) -> float:
-    """The training cost of θ = 88.6° on the expert's path."""
-    return training_cost(collect([survey_lattice()], EXPERT, roll_out), Separator(88.6))
-
-
 # fmt: off
 EXERCISES = {
     "5.1": Exercise(
@@ -109,7 +101,7 @@ EXERCISES = {
             "The roll-in policy, not the roll-out, decides which state comes next.":
                 lambda solve, roll_out: solve(roll_in=roll_out),
             "You price the actions with the expert. Use `roll_out`.":
-                lambda solve, lattice: solve(roll_out=expert_table(lattice)),
+                lambda solve: solve(roll_out=EXPERT),
         },
     ),
     "5.2": Exercise(
@@ -133,10 +125,10 @@ EXERCISES = {
         agree=same_angles,
     ),
     "5.3": Question(
-        lambda: cost_of_88(None),
+        lambda: cost_on_expert_path(88.6, roll_out=None),
         {
             "That is its cost for AggreVaTe. DAgger charges 1 for a mistake.":
-                lambda: cost_of_88(EXPERT),
+                lambda: cost_on_expert_path(88.6),
         },
     ),
     "5.4": Question(

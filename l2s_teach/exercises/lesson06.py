@@ -1,10 +1,9 @@
 """Exercises on SEARN's composite policy and its costs."""
 
-from collections.abc import Iterator
-
 from numpy.random import Generator
 
-from l2s_teach.exercises.checker import Case, Exercise, Question
+from l2s_teach.exercises.checker import Cases, Exercise, Question
+from l2s_teach.exercises.lesson03 import cost_on_expert_path
 from l2s_teach.search import (
     EXPERT,
     ExactLearner,
@@ -14,7 +13,6 @@ from l2s_teach.search import (
     exact_collect,
     one_step,
     survey_lattice,
-    training_cost,
 )
 
 
@@ -24,7 +22,7 @@ def who_decides(steps: list[int], horizon: int) -> list[int]:
     return [newest.get(step, 0) for step in range(horizon)]
 
 
-def draws(rng: Generator) -> Iterator[Case]:
+def draws(rng: Generator) -> Cases:
     """The steps that up to six classifiers drew, and the horizon."""
     for count in range(1, 7):
         for horizon in (2, 3, 4, 6):
@@ -47,11 +45,6 @@ def cost_of_making(roll_out: Policy) -> float:
 def red() -> Separator:
     """The separator fitted on the expert's path."""
     return ExactLearner().fit(collect([survey_lattice()], EXPERT, EXPERT))
-
-
-def cost_on_expert_path(angle: float) -> float:
-    """A separator's training cost on states 1 and 20."""
-    return training_cost(collect([survey_lattice()], EXPERT, EXPERT), Separator(angle))
 
 
 # fmt: off

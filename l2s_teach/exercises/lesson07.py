@@ -1,6 +1,5 @@
 """Lesson 07: the perceptron's step, the corrected history, transitions and the dynamic oracle."""
 
-from collections.abc import Iterator
 from functools import partial, reduce
 from itertools import product
 
@@ -8,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from l2s_teach.corpus import Sentence
-from l2s_teach.exercises.checker import Case, Exercise
+from l2s_teach.exercises.checker import Cases, Exercise
 from l2s_teach.tasks.parser import parsing_task
 from l2s_teach.tasks.parsing import (
     ACTION_NAMES,
@@ -33,12 +32,11 @@ def steps(scores: list[float], costs: list[float], margin: float) -> list[float]
     return [step if a == good else -step if a == rival else 0 for a in range(len(costs))]
 
 
-def step_cases(rng: Generator) -> Iterator[Case]:
+def step_cases(rng: Generator) -> Cases:
     yield from [([0, 3], [0, 1], 1), ([5, 0], [0, 1], 1), ([1, 0], [0, 2], 1), ([2, 0], [0, 2], 1)]
     for count in [3] * 20 + [4] * 20:
-        costs = rng.permutation(
-            np.r_[0, rng.integers(1, 4), rng.integers(0, 4, count - 2)]
-        ).tolist()
+        costs = np.r_[0, rng.integers(1, 4), rng.integers(0, 4, count - 2)]
+        costs = rng.permutation(costs).tolist()
         scores = rng.permutation(12)[:count].tolist()
         if len({score + 2 * cost for score, cost in zip(scores, costs)}) == count:  # no ties
             yield scores, costs, 2
@@ -55,7 +53,7 @@ def uncorrected(words: list[str], gold: list[str], guess: Guesses) -> list[str]:
     return labels[1:]
 
 
-def history_cases(rng: Generator) -> Iterator[Case]:
+def history_cases(rng: Generator) -> Cases:
     for length in sorted([1, 2, 3, 4, 6] * 6):
         pairs = product(["start", "en", "fr"], ["a", "on"])
         guess = {pair: str(rng.choice(["en", "fr"])) for pair in pairs}
@@ -67,13 +65,13 @@ def blank_task(n: int, heads: list[int] | None = None) -> Parsing:
     return parsing_task(Sentence(("",) * n, ("X",) * n, tuple(heads) if heads else None))
 
 
-def random_path(n: int, rng: Generator) -> tuple[list[int], list[ParserState]]:
+def random_path(n: int, rng: Generator) -> tuple[list[str], list[ParserState]]:
     task, taken = blank_task(n), []
     states = [task.start()]
     while len(actions := task.actions(states[-1])) > 0:
         taken.append(int(rng.choice(actions)))
         states.append(task.step(states[-1], taken[-1]))
-    return taken, states
+    return [ACTION_NAMES[action] for action in taken], states
 
 
 def replay(n: int, actions: list[str]) -> dict[int, int]:
@@ -82,9 +80,9 @@ def replay(n: int, actions: list[str]) -> dict[int, int]:
     return {word: head or n + 1 for word, head in enumerate(heads_of(end), start=1)}
 
 
-def replay_cases(rng: Generator) -> Iterator[Case]:
+def replay_cases(rng: Generator) -> Cases:
     for n in sorted([1, 2, 3, 4, 5, 7] * 5):
-        yield n, [ACTION_NAMES[action] for action in random_path(n, rng)[0]]
+        yield n, random_path(n, rng)[0]
 
 
 def left_cost(stack: list[int], buffer: list[int], gold: dict[int, int]) -> int:
@@ -103,9 +101,9 @@ def partial_cost(stack: list[int], buffer: list[int], gold: dict[int, int], head
     return sum(gold[word] == s0 for word in buffer) + (head != buffer[0] and where in heads)
 
 
-def oracle_cases(rng: Generator) -> Iterator[Case]:
+def oracle_cases(rng: Generator) -> Cases:
     for n in sorted([3, 4, 5, 7] * 8):
-        gold = replay(n, [ACTION_NAMES[action] for action in random_path(n, rng)[0]])
+        gold = replay(n, random_path(n, rng)[0])
         for state in random_path(n, rng)[1]:
             if state[0] and state[1] <= n and gold[state[0]] != n + 1:
                 yield stack_of(state), list(range(state[1], n + 1)), gold

@@ -1,12 +1,11 @@
 """The exercises of lesson 08: the bigram model and its sampler."""
 
-from collections.abc import Iterator
 from itertools import combinations, pairwise
 from math import comb, exp, factorial, nan
 
 import numpy as np
 
-from l2s_teach.exercises.checker import Case, Exercise, Function, Question, Wrong, same
+from l2s_teach.exercises.checker import Cases, Exercise, Function, Question, Wrong, same
 from l2s_teach.ordering import OrderScores, bigram_frequencies
 
 Matrix = list[list[int]]
@@ -21,7 +20,7 @@ def score(order: list[int], a: list[int], b: list[int], D: Matrix) -> float:
     return OrderScores(a, b, D).score(order)
 
 
-def score_cases(rng: np.random.Generator) -> Iterator[Case]:
+def score_cases(rng: np.random.Generator) -> Cases:
     for n in (1, 2, 2, 2, 3, 3, 4, 5, 7):
         yield rng.permutation(n).tolist(), *rng.integers(1, 10, (2, n)).tolist(), digits(rng, n)
 
@@ -30,7 +29,7 @@ def slope(i: int, j: int, samples: Matrix) -> float:
     return float((j == i + 1) - bigram_frequencies(samples)[i, j])
 
 
-def slope_cases(rng: np.random.Generator) -> Iterator[Case]:
+def slope_cases(rng: np.random.Generator) -> Cases:
     for n, count in ((2, 4), (3, 4), (4, 8)):
         samples = [rng.permutation(n).tolist() for _ in range(count)]
         yield from ((i, j, samples) for i in range(n) for j in range(n) if i != j)
@@ -50,7 +49,7 @@ def delta(old: list[int], new: list[int], D: Matrix) -> float:
     return sum(D[x][y] for x, y in after - before) - sum(D[x][y] for x, y in before - after)
 
 
-def move_cases(rng: np.random.Generator, move: Function, cuts: int) -> Iterator[Case]:
+def move_cases(rng: np.random.Generator, move: Function, cuts: int) -> Cases:
     """Every move on a few short trips. A move touches at least two words.
 
     On the last trip, the bigrams that stay score nan, which exposes an answer that adds them up.

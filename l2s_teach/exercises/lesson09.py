@@ -1,13 +1,12 @@
 """The exercises of lesson 09: three spaces of orders, and the linear decoder."""
 
-from collections.abc import Iterator
 from itertools import pairwise, permutations
 
 import numpy as np
 
-from l2s_teach.exercises.checker import Case, Exercise, Question, Wrong, same
+from l2s_teach.exercises.checker import Cases, Exercise, Question, Wrong, same
 from l2s_teach.exercises.lesson08 import Matrix
-from l2s_teach.ordering import OrderScores, best_order, derivation
+from l2s_teach.ordering import SPACES, OrderScores, best_order, derivation
 
 
 def count_segments(n: int) -> int:
@@ -21,7 +20,7 @@ def in_itg(order: list[int]) -> bool:
     return derivation(order, "itg") is not None
 
 
-def order_cases(rng: np.random.Generator) -> Iterator[Case]:
+def order_cases(rng: np.random.Generator) -> Cases:
     for n in range(1, 6):
         yield from ((list(order),) for order in permutations(range(n)))
     yield from ((rng.permutation(n).tolist(),) for n in (6, 7, 8) for _ in range(10))
@@ -39,7 +38,7 @@ def best_swaps(a: list[int], b: list[int], D: Matrix) -> list[int]:
     return best_order(OrderScores(a, b, D), "swaps")
 
 
-def swap_cases(rng: np.random.Generator) -> Iterator[Case]:
+def swap_cases(rng: np.random.Generator) -> Cases:
     """Scores up to 999: with smaller ones, orders tie and known mistakes go unrecognised."""
     for n in (1, *[2, 3, 4, 5] * 5, 8, 10, 12, 16, 20, 28):
         a, b, *D = rng.integers(1, 1000, (2 + n, n)).tolist()
@@ -68,8 +67,7 @@ def greedy_swaps(a: list[int], b: list[int], D: Matrix) -> list[int]:
 
 def smallest_spaces() -> list[str]:
     orders = [3, 4, 0, 1, 2], [2, 1, 0, 3, 4], [1, 0, 2, 4, 3], [0, 2, 4, 1, 3]
-    spaces = "swaps", "segments", "itg"
-    return [next((s for s in spaces if derivation(o, s) is not None), "none") for o in orders]
+    return [next((s for s in SPACES if derivation(o, s) is not None), "none") for o in orders]
 
 
 # fmt: off

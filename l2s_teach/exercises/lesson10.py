@@ -1,11 +1,11 @@
 """Exercises of lesson 10: cross-lingual parsing."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from l2s_teach.corpus import Sentence, attachment_scores
-from l2s_teach.exercises.checker import Case, Exercise
+from l2s_teach.exercises.checker import Cases, Exercise
 from l2s_teach.transfer import best_tree, restore_heads
 
 
@@ -18,7 +18,7 @@ def uas(gold: Sequence[int], predicted: Sequence[int], tags: Sequence[str]) -> f
     return attachment_scores([truth], [guess]).uas
 
 
-def uas_cases(rng: np.random.Generator) -> Iterator[Case]:
+def uas_cases(rng: np.random.Generator) -> Cases:
     yield [2, 0], [2, 0], ["PRON", "VERB"]
     yield [2, 0, 2], [2, 0, 1], ["PRON", "VERB", "PUNCT"]
     for n in sorted(rng.integers(3, 9, 30)):
@@ -30,12 +30,12 @@ def tree_score(scores: np.ndarray, heads: Sequence[int]) -> float:
     return float(sum(scores[head, word] for word, head in enumerate(heads, 1)))
 
 
-def score_cases(rng: np.random.Generator) -> Iterator[Case]:
+def score_cases(rng: np.random.Generator) -> Cases:
     for n in sorted([1, 2, *rng.integers(2, 7, 20)]):
         yield rng.integers(-9, 10, (n + 1, n + 1)), random_heads(n, rng)
 
 
-def restore_cases(rng: np.random.Generator) -> Iterator[Case]:
+def restore_cases(rng: np.random.Generator) -> Cases:
     yield [2, 0], [1, 0]
     for n in sorted(rng.integers(3, 8, 30)):
         yield random_heads(n, rng), rng.permutation(n).tolist()
@@ -47,7 +47,7 @@ def resampled_gain(
     return float(100 * (after - before)[draw].sum() / words[draw].sum())
 
 
-def draw_cases(rng: np.random.Generator) -> Iterator[Case]:
+def draw_cases(rng: np.random.Generator) -> Cases:
     for n in sorted(rng.integers(2, 7, 25)):
         words = rng.integers(2, 12, n)
         yield rng.integers(words + 1), rng.integers(words + 1), words, rng.integers(n, size=n)

@@ -1,25 +1,26 @@
 """Exercises of lesson 11: why the simplest reorderer wins."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import combinations, pairwise
 
 import numpy as np
 
 from l2s_teach.corpus import Sentence
-from l2s_teach.exercises.checker import Case, Exercise
-from l2s_teach.transfer import best_tree, crossing_arcs, excess, inverted_pairs, leave_one_out
+from l2s_teach.exercises.checker import Cases, Exercise
+from l2s_teach.exercises.lesson10 import random_heads
+from l2s_teach.transfer import crossing_arcs, excess, inverted_pairs, leave_one_out
 
 
-def order_cases(rng: np.random.Generator) -> Iterator[Case]:
+def order_cases(rng: np.random.Generator) -> Cases:
     yield from [([0, 1],), ([1, 0],), ([2, 0, 1],)]
     for n in sorted(rng.integers(3, 9, 30)):
         yield (rng.permutation(n).tolist(),)
 
 
-def tree_cases(rng: np.random.Generator) -> Iterator[Case]:
+def tree_cases(rng: np.random.Generator) -> Cases:
     yield from [([2, 0, 2],), ([3, 0, 2],)]
     for n in sorted(rng.integers(3, 9, 40)):
-        heads = tuple(best_tree(rng.normal(size=(n + 1, n + 1))))
+        heads = tuple(random_heads(n, rng))
         shuffled = Sentence(("w",) * n, ("X",) * n, heads).reordered(rng.permutation(n).tolist())
         yield (list(shuffled.heads or ()),)
 
@@ -35,19 +36,17 @@ def crossed_from_the_right(heads: Sequence[int]) -> int:
 
 
 def pair_excess(source_xy: int, source_yx: int, target_xy: int, target_yx: int) -> float:
-    source, target = (
-        np.array([[0, source_xy], [source_yx, 0]]),
-        np.array([[0, target_xy], [target_yx, 0]]),
-    )
+    source = np.array([[0, source_xy], [source_yx, 0]])
+    target = np.array([[0, target_xy], [target_yx, 0]])
     return float(excess(source, target)[0, 1])
 
 
-def count_cases(rng: np.random.Generator) -> Iterator[Case]:
+def count_cases(rng: np.random.Generator) -> Cases:
     yield from [(0, 8, 7, 3), (0, 0, 0, 0)]
     yield from map(tuple, rng.integers(0, 60, (25, 4)).tolist())
 
 
-def gain_cases(rng: np.random.Generator) -> Iterator[Case]:
+def gain_cases(rng: np.random.Generator) -> Cases:
     yield (np.array([[9.0, 0.0, 0.0], [1.0, 2.0, 3.0]]),)
     for languages in sorted(rng.integers(2, 6, 25)):
         shape = (rng.integers(2, 5), languages)

@@ -1,6 +1,5 @@
 """Lesson 12: an expert for F-score, the size of a search space, B³, and an expert for spelling."""
 
-from collections.abc import Iterator
 from functools import cache
 from itertools import product
 from math import factorial
@@ -9,7 +8,7 @@ from statistics import harmonic_mean
 import numpy as np
 from numpy.random import Generator
 
-from l2s_teach.exercises.checker import Case, Exercise, Question
+from l2s_teach.exercises.checker import Cases, Exercise, Question
 
 
 def best_f(right: int, wrong: int, missed: int, ahead: int) -> float:
@@ -18,7 +17,7 @@ def best_f(right: int, wrong: int, missed: int, ahead: int) -> float:
     return max(2 * found / (found + wrong + gold) for found in range(right, right + ahead + 1))
 
 
-def count_cases(rng: Generator) -> list[Case]:
+def count_cases(rng: Generator) -> Cases:
     return sorted((c for c in product(range(3), repeat=4) if c[0] + c[2] + c[3]), key=sum)
 
 
@@ -41,7 +40,7 @@ def best_next(written: str, reference: str, distances: list[int]) -> set[str]:
     return {action for action, loss in losses.items() if loss == min(losses.values())}
 
 
-def spelling_cases(rng: Generator) -> Iterator[Case]:
+def spelling_cases(rng: Generator) -> Cases:
     pairs = [("", "cat"), ("ca", "cat"), ("cat", "cat"), ("x", "cat"), ("ct", "cat")]
     for length in sorted([1, 2, 3, 4, 5, 6] * 5):
         pairs += [

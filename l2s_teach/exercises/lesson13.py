@@ -1,14 +1,12 @@
 """Lesson 13: a step of the beam, early update, merging paths, and Viterbi."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
-from functools import partial
 from itertools import pairwise, product
 
 import numpy as np
 from numpy.random import Generator
 
-from l2s_teach.exercises.checker import Case, Exercise
+from l2s_teach.exercises.checker import Cases, Exercise
 from l2s_teach.tasks.viterbi import viterbi
 
 Beam = list[tuple[str, float]]  # each path, as a string of one-letter actions, and its score
@@ -29,7 +27,7 @@ def next_beam(beam: Beam, options: Options, width: int) -> Beam:
     return best(longer, width)
 
 
-def step_cases(rng: Generator) -> Iterator[Case]:
+def step_cases(rng: Generator) -> Cases:
     yield [("", 0)], {"": {"a": 1, "b": 3}}, 1
     yield [("a", 5), ("b", 2)], {"a": {"a": 1, "b": 2}, "b": {"a": 3}}, 2
     yield [("a", 5), ("b", 2)], {"a": {}, "b": {"a": 1, "b": 4}}, 2
@@ -51,16 +49,12 @@ def update_at(t: int, gold: str, beams: list[list[str]]) -> dict[str, int]:
     return {feature: amount for feature, amount in change.items() if amount}
 
 
-def early(gold: str, beams: list[list[str]], places: int | None = None) -> dict[str, int]:
-    fallen = (t for t, beam in enumerate(beams) if gold[: t + 1] not in beam[:places])
+def early_change(gold: str, beams: list[list[str]]) -> dict[str, int]:
+    fallen = (t for t, beam in enumerate(beams) if gold[: t + 1] not in beam)
     return update_at(next(fallen, len(beams) - 1), gold, beams)
 
 
-def early_change(gold: str, beams: list[list[str]]) -> dict[str, int]:
-    return early(gold, beams)
-
-
-def update_cases(rng: Generator) -> Iterator[Case]:
+def update_cases(rng: Generator) -> Cases:
     yield "a", [["b", "a"]]
     yield "ab", [["b", "c"], ["bb", "ca"]]
     yield "ab", [["b", "a"], ["ab", "bb"]]
@@ -72,16 +66,15 @@ def update_cases(rng: Generator) -> Iterator[Case]:
         yield "".join(rng.choice(["a", "b"], length)), beams[1:]
 
 
+def last_of_each(paths: Beam, memory: int, width: int) -> Beam:
+    return best(list({path[-memory:]: (path, score) for path, score in paths}.values()), width)
+
+
 def merged(paths: Beam, memory: int, width: int) -> Beam:
-    winners = {path[-memory:]: (path, score) for path, score in best(paths, len(paths))[::-1]}
-    return best(list(winners.values()), width)
+    return last_of_each(sorted(paths, key=lambda path: path[1]), memory, width)
 
 
-def first_of_each(paths: Beam, memory: int, width: int, order: Callable = reversed) -> Beam:
-    return best(list({p[-memory:]: (p, score) for p, score in order(paths)}.values()), width)
-
-
-def merge_cases(rng: Generator) -> Iterator[Case]:
+def merge_cases(rng: Generator) -> Cases:
     yield [("aa", 4), ("ba", 5), ("ab", 1)], 1, 2
     for count, memory, width in product([4, 6, 9], [1, 2], [2, 3, 4, 9]):
         paths = rng.permutation(["".join(p) for p in product("abc", repeat=3)])[:count].tolist()
@@ -114,7 +107,7 @@ def as_good(yours: list[int], expected: list[int], emission: Rows, transition: R
     return allowed and score([int(y) for y in yours]) == score(expected)
 
 
-def chain_cases(rng: Generator) -> Iterator[Case]:
+def chain_cases(rng: Generator) -> Cases:
     yield [[1, 2]], [[0, 0], [0, 0]]
     yield [[1, 0], [0, 3]], [[0, -5], [-5, 0]]
     for n, count in sorted([(2, 2), (3, 2), (3, 3), (4, 3), (6, 3), (9, 3), (14, 4)] * 5):
@@ -144,7 +137,7 @@ EXERCISES = {
             "That is the full update. Stop at the first beam that lacks the gold prefix.":
                 lambda gold, beams: update_at(len(beams) - 1, gold, beams),
             "The gold prefix need not be first. It has fallen off when it is nowhere in the beam.":
-                partial(early, places=1),
+                lambda solve, beams: solve(beams=[beam[:1] for beam in beams]),
             "The gold path's features go up, and those of the beam's best path go down.":
                 lambda solve: {feature: -amount for feature, amount in solve().items()},
             "Keep the negative changes. The `-` of two Counters drops them: use `subtract`.":
@@ -158,9 +151,9 @@ EXERCISES = {
             "Merge first, and then cut to the width: merging makes room for other paths.":
                 lambda solve, paths, width: solve(paths=best(paths, width)),
             "Of the paths with one ending, keep the best, which need not be the first.":
-                first_of_each,
+                lambda paths, memory, width: last_of_each(paths[::-1], memory, width),
             "Of the paths with one ending, keep the best, which need not be the last.":
-                partial(first_of_each, order=list),
+                last_of_each,
             "Compare the last `memory` actions, which may be more than one.":
                 lambda solve: solve(memory=1),
         },

@@ -1,11 +1,9 @@
 """Exercises on soft policies. The first two are answered in torch, and checked here in numpy."""
 
-from collections.abc import Iterator
-
 import numpy as np
 from numpy.random import Generator
 
-from l2s_teach.exercises.checker import Case, Exercise
+from l2s_teach.exercises.checker import Cases, Exercise
 from l2s_teach.exercises.lattices import lattices
 from l2s_teach.exercises.softmax import log_softmax, softmax
 from l2s_teach.linear import Floats
@@ -20,7 +18,7 @@ def cost_gradient(scores: Floats, costs: Floats) -> Floats:
     return softmax(scores) * (costs - softmax(scores) @ costs)
 
 
-def one_state(rng: Generator) -> Iterator[Case]:
+def one_state(rng: Generator) -> Cases:
     """The scores and costs of some actions."""
     yield np.zeros(2), np.array([0.0, 1.0])
     for size in (2, 3, 3, 5):
@@ -37,7 +35,7 @@ def every_free_action(scores: Floats, costs: Floats) -> float:
     return -np.where(costs == 0, log_softmax(scores), 0).sum(axis=1).mean()
 
 
-def situations(rng: Generator) -> Iterator[Case]:
+def situations(rng: Generator) -> Cases:
     """Scores and costs, with ties. In the last case, the free action's probability underflows."""
     yield np.zeros((1, 2)), np.array([[0.0, 1.0]])
     yield np.array([[0.0, 1.0, 2.0]]), np.array([[0.0, 2.0, 0.0]])
@@ -65,7 +63,7 @@ def policy_gradient(lattice: Lattice, policy: Table) -> Gradient:
     }
 
 
-def soft_policies(rng: Generator) -> Iterator[Case]:
+def soft_policies(rng: Generator) -> Cases:
     """A lattice and a stochastic policy."""
     for lattice in lattices(rng, each=1):
         yield lattice, random_policy(lattice, rng, stochastic=True)
@@ -77,7 +75,7 @@ def reinforce(lattice: Lattice, policy: Table, final: State, baseline: float) ->
     return {a: gain * ((a in path) - p) * (s in path) for s, a, p in choices(lattice, policy)}
 
 
-def paths(rng: Generator) -> Iterator[Case]:
+def paths(rng: Generator) -> Cases:
     """A lattice, a stochastic policy, the end of a path and a baseline."""
     for lattice, policy in soft_policies(rng):
         yield lattice, policy, lattice.finals[0], 0.25
@@ -107,11 +105,11 @@ EXERCISES = {
         {
             "A loss is minus the logarithm.": lambda solve: -solve(),
             "Add the probabilities first, and take the logarithm after.": every_free_action,
-            "Take the mean over the situations, not their sum.": lambda solve, scores: (
-                solve() * len(scores)
+            "Take the mean over the situations, not their sum.": (
+                lambda solve, scores: solve() * len(scores)
             ),
-            "That accepts only the first free action.": lambda solve, costs: solve(
-                costs=1 - np.eye(costs.shape[1])[costs.argmin(axis=1)]
+            "That accepts only the first free action.": (
+                lambda solve, costs: solve(costs=1 - np.eye(costs.shape[1])[costs.argmin(axis=1)])
             ),
         },
     ),

@@ -1,12 +1,9 @@
 """Exercises on the losses of language models. The answers are in torch; these are in numpy."""
 
-from collections.abc import Iterator
-from typing import Any
-
 import numpy as np
 from numpy.random import Generator
 
-from l2s_teach.exercises.checker import Case, Exercise
+from l2s_teach.exercises.checker import Cases, Exercise
 from l2s_teach.exercises.softmax import log_softmax, softmax
 from l2s_teach.linear import Floats, Ints
 
@@ -18,17 +15,12 @@ def random_log_probs(rng: Generator, shape: tuple[int, ...]) -> Floats:
     return log_softmax(rng.normal(size=shape))
 
 
-def written(log_probs: Floats, lines: Ints) -> Floats:
-    """The log-probability of each character but the first."""
-    return np.take_along_axis(log_probs, lines[:, 1:, None], axis=2)
-
-
 def forcing_loss(log_probs: Floats, lines: Ints) -> float:
     """The mean of −log π(next character | prefix)."""
-    return -written(log_probs, lines).mean()
+    return -np.take_along_axis(log_probs, lines[:, 1:, None], axis=2).mean()
 
 
-def lines_with_log_probs(rng: Generator) -> Iterator[Case]:
+def lines_with_log_probs(rng: Generator) -> Cases:
     """A model's log-probabilities, and lines that have one more position."""
     yield np.log([[[0.75, 0.25]]]), np.array([[0, 1]])
     for lines, prefixes, actions in SHAPES[1:]:
@@ -48,7 +40,7 @@ def cross_entropy(student: Floats, teacher: Floats, reverse: bool) -> float:
     return -(np.exp(first) * second).sum(-1).mean()
 
 
-def students_and_teachers(rng: Generator) -> Iterator[Case]:
+def students_and_teachers(rng: Generator) -> Cases:
     """Two models' log-probabilities, in each direction."""
     for shape in SHAPES:
         student, teacher = random_log_probs(rng, shape), random_log_probs(rng, shape)
@@ -56,30 +48,25 @@ def students_and_teachers(rng: Generator) -> Iterator[Case]:
         yield student, teacher, True
 
 
-def standardised(rewards: Floats, axis: int | None = 1, correction: int = 0) -> Floats:
-    """(R − mean) / standard deviation, along an axis."""
-    spread = rewards.std(axis, ddof=correction, keepdims=True) + 1e-6
-    return (rewards - rewards.mean(axis, keepdims=True)) / spread
+def grpo_loss(
+    log_probs: Floats, rewards: Floats, axis: int | None = 1, ddof: int = 0, divide: bool = True
+) -> float:
+    """The mean of −A log π, where a line's advantage A is its reward, standardised in its group.
 
-
-def weighted(log_probs: Floats, advantages: Floats) -> float:
-    """The mean of −A log π."""
+    The options are for the mistakes.
+    """
+    spread = rewards.std(axis, ddof=ddof, keepdims=True) + 1e-6 if divide else 1
+    advantages = (rewards - rewards.mean(axis, keepdims=True)) / spread
     return -(advantages[:, :, None] * log_probs).mean()
 
 
-def grpo_loss(log_probs: Floats, rewards: Floats) -> float:
-    """Each line's advantage is its reward, standardised within its group."""
-    return weighted(log_probs, standardised(rewards))
-
-
-def groups(rng: Generator) -> Iterator[Case]:
+def groups(rng: Generator) -> Cases:
     """Log-probabilities and rewards. In the last case, one group's rewards are all equal."""
     yield np.array([[[-1.0], [-3.0]]]), np.array([[1.0, 0.0]])
     for shape in [(1, 3, 2), (2, 2, 2), (3, 4, 5)]:
-        yield (
-            -rng.uniform(0, 3, shape).round(1),
-            rng.permuted(np.arange(shape[0] * shape[1], dtype=float).reshape(shape[:2])),
-        )
+        log_probs = -rng.uniform(0, 3, shape).round(1)
+        rewards = np.arange(shape[0] * shape[1], dtype=float).reshape(shape[:2])
+        yield log_probs, rng.permuted(rewards)
     yield -rng.uniform(0, 3, (2, 3, 2)).round(1), np.array([[1.0, 1.0, 1.0], [0.0, 1.0, 0.0]])
 
 
@@ -88,13 +75,13 @@ def best_policy(reference: Floats, rewards: Floats, beta: float) -> Floats:
     return softmax(np.log(reference) + rewards / beta)
 
 
-def unnormalised(reference: Floats, rewards: Floats, beta: float) -> Any:
+def unnormalised(reference: Floats, rewards: Floats, beta: float) -> Floats:
     """π_ref(y) exp(R(y) / β), which overflows when β is small."""
     with np.errstate(over="ignore"):
         return reference * np.exp(rewards / beta)
 
 
-def outputs(rng: Generator) -> Iterator[Case]:
+def outputs(rng: Generator) -> Cases:
     """A reference model, rewards and β."""
     yield np.array([0.5, 0.5]), np.array([0.0, 1.0]), 1.0
     for size, beta in [(2, 0.5), (3, 2.0), (6, 0.3)]:
@@ -108,11 +95,11 @@ EXERCISES = {
         lines_with_log_probs,
         {
             "The charge is minus the log-probability.": lambda solve: -solve(),
-            "Position t predicts character t + 1, not character t.": lambda solve, lines: solve(
-                lines=np.roll(lines, 1, axis=1)
+            "Position t predicts character t + 1, not character t.": (
+                lambda solve, lines: solve(lines=np.roll(lines, 1, axis=1))
             ),
-            "Take the mean over the characters, not their sum.": lambda solve, lines: (
-                solve() * lines[:, 1:].size
+            "Take the mean over the characters, not their sum.": (
+                lambda solve, lines: solve() * lines[:, 1:].size
             ),
         },
     ),
@@ -127,8 +114,8 @@ EXERCISES = {
             "Sum over the actions, and take the mean over the states only.": (
                 lambda solve, student: solve() / student.shape[-1]
             ),
-            "Take the mean over the states, not their sum.": lambda solve, student: (
-                solve() * student[..., 0].size
+            "Take the mean over the states, not their sum.": (
+                lambda solve, student: solve() * student[..., 0].size
             ),
             "That is a cross-entropy. A KL has the logarithm of a ratio.": cross_entropy,
         },
@@ -139,16 +126,12 @@ EXERCISES = {
         {
             "The loss is minimised, so it needs a minus sign.": lambda solve: -solve(),
             "Compare each line with its own group, not with the whole batch.": (
-                lambda log_probs, rewards: weighted(log_probs, standardised(rewards, axis=None))
+                lambda solve: solve(axis=None)
             ),
-            "Pass correction=0 to `std`.": lambda log_probs, rewards: weighted(
-                log_probs, standardised(rewards, correction=1)
-            ),
-            "Divide by the group's standard deviation.": lambda log_probs, rewards: weighted(
-                log_probs, rewards - rewards.mean(1, keepdims=True)
-            ),
-            "Take the mean over the positions too.": lambda solve, log_probs: (
-                solve() * log_probs.shape[-1]
+            "Pass correction=0 to `std`.": lambda solve: solve(ddof=1),
+            "Divide by the group's standard deviation.": lambda solve: solve(divide=False),
+            "Take the mean over the positions too.": (
+                lambda solve, log_probs: solve() * log_probs.shape[-1]
             ),
         },
     ),
@@ -156,11 +139,11 @@ EXERCISES = {
         best_policy,
         outputs,
         {
-            "The reference model has dropped out of your answer.": lambda solve, reference: solve(
-                reference=np.ones_like(reference)
+            "The reference model has dropped out of your answer.": (
+                lambda solve, reference: solve(reference=np.ones_like(reference))
             ),
-            "A larger β must keep π nearer to the reference.": lambda solve, beta: solve(
-                beta=1 / beta
+            "A larger β must keep π nearer to the reference.": (
+                lambda solve, beta: solve(beta=1 / beta)
             ),
             "`reference` holds probabilities. Inside a softmax you need their logarithms.": (
                 lambda solve, reference: solve(reference=np.exp(reference))

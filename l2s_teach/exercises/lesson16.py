@@ -1,14 +1,15 @@
 """Exercises of lesson 16: inventing a language."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise, product
 from math import exp, log
 
 import numpy as np
 
-from l2s_teach.exercises.checker import Case, Exercise
-from l2s_teach.transfer import best_tree
+from l2s_teach.exercises.checker import Cases, Exercise, Function
+from l2s_teach.exercises.lesson10 import random_heads
+from l2s_teach.exercises.values import any_order
 
 Text = Sequence[Sequence[str]]
 Switches = tuple[int, ...]
@@ -26,10 +27,10 @@ def write_out(heads: Sequence[int], after: Sequence[bool]) -> list[int]:
     return phrase(heads.index(0))
 
 
-def tree_cases(rng: np.random.Generator) -> Iterator[Case]:
+def tree_cases(rng: np.random.Generator) -> Cases:
     yield from [([2, 0], [True, False]), ([0, 3, 1], [False, False, False])]
     for n in sorted(rng.integers(3, 9, 40)):
-        yield best_tree(rng.normal(size=(n + 1, n + 1))), (rng.random(n) < 0.5).tolist()
+        yield random_heads(n, rng), (rng.random(n) < 0.5).tolist()
 
 
 def bigram_likeness(
@@ -43,7 +44,7 @@ def bigram_likeness(
     return sum(logs) / (max(1, len(logs)) if mean else 1)
 
 
-def text_cases(rng: np.random.Generator) -> Iterator[Case]:
+def text_cases(rng: np.random.Generator) -> Cases:
     def text(size: int) -> Text:
         tags = ["NOUN", "VERB", "ADJ", "ADP"]
         return [rng.choice(tags, rng.integers(1, 6)).tolist() for _ in range(size)]
@@ -54,41 +55,34 @@ def text_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield text(size), text(int(rng.integers(1, 4)))
 
 
-def states(
-    height: Mapping[Switches, float], start: Switches, flips: Sequence[int], draws: Sequence[float]
-) -> Iterator[Switches]:
-    grammar = start
-    for k, draw in zip(flips, draws):
-        proposal = (*grammar[:k], 1 - grammar[k], *grammar[k + 1 :])
-        if draw < exp(height[proposal] - height[grammar]):
-            grammar = proposal
-        yield grammar
-
-
 def mean_grammar(
-    height: Mapping[Switches, float], start: Switches, flips: Sequence[int], draws: Sequence[float]
+    height: Mapping[Switches, float],
+    start: Switches,
+    flips: Sequence[int],
+    draws: Sequence[float],
+    counted: Function = lambda states: states[1:],
 ) -> list[float]:
-    return np.mean(list(states(height, start, flips, draws)), axis=0).tolist()
+    """The mean of the state after each step. The mistakes count other states."""
+    states = [start]
+    for k, draw in zip(flips, draws):
+        grammar = states[-1]
+        proposal = (*grammar[:k], 1 - grammar[k], *grammar[k + 1 :])
+        states.append(proposal if draw < exp(height[proposal] - height[grammar]) else grammar)
+    return np.mean(counted(states), axis=0).tolist()
 
 
-def summary(choose: Callable[[list[Switches]], list[Switches]]) -> Callable[..., list[float]]:
-    """A right chain, with the mean taken over a wrong choice from its start and its states."""
-    return lambda height, start, flips, draws: np.mean(
-        choose([start, *states(height, start, flips, draws)]), axis=0
-    ).tolist()
+def accepted(states: list[Switches]) -> list[Switches]:
+    """The states that the chain moved to, or its start if it never moved."""
+    return [new for old, new in pairwise(states) if new != old] or states[:1]
 
 
-def chain_cases(rng: np.random.Generator) -> Iterator[Case]:
+def chain_cases(rng: np.random.Generator) -> Cases:
     yield {(0,): 0.0, (1,): 1.0}, (0,), [0, 0, 0], [0.5, 0.9, 0.1]
     for n in sorted(rng.integers(2, 4, 20)):
         height = {grammar: round(rng.normal(-3, 1), 2) for grammar in product((0, 1), repeat=n)}
         start, steps = tuple(rng.integers(2, size=n).tolist()), rng.integers(4, 11)
-        yield (
-            height,
-            start,
-            rng.integers(n, size=steps).tolist(),
-            rng.random(steps).round(3).tolist(),
-        )
+        flips, draws = rng.integers(n, size=steps), rng.random(steps).round(3)
+        yield height, start, flips.tolist(), draws.tolist()
 
 
 def fair_training_set(
@@ -98,7 +92,7 @@ def fair_training_set(
     return [sentence for own in others for k, sentence in enumerate(own) if k not in tested]
 
 
-def treebank_cases(rng: np.random.Generator) -> Iterator[Case]:
+def treebank_cases(rng: np.random.Generator) -> Cases:
     yield {"fr": ["fr0", "fr1"], "ja": ["ja0", "ja1"]}, "ja", [0]
     for size in sorted(rng.integers(3, 7, 12).tolist()):
         names = rng.permutation(["ar", "fr", "hi", "ja"])[: rng.integers(3, 5)].tolist()
@@ -111,11 +105,11 @@ EXERCISES = {
         write_out,
         tree_cases,
         {
-            "Return indices, which count from 0. Only `heads` counts from 1.": lambda solve: [
-                word + 1 for word in solve()
-            ],
-            "The sides are exchanged: True puts a word after its head.": lambda solve, after: solve(
-                after=[not side for side in after]
+            "Return indices, which count from 0. Only `heads` counts from 1.": (
+                lambda solve: [word + 1 for word in solve()]
+            ),
+            "The sides are exchanged: True puts a word after its head.": (
+                lambda solve, after: solve(after=[not side for side in after])
             ),
             "You give each word's new place. Give the word that stands in each place.": (
                 lambda solve: np.argsort(solve()).tolist()
@@ -123,34 +117,32 @@ EXERCISES = {
         },
     ),
     "16.2": Exercise(
-        lambda invented, target: bigram_likeness(invented, target),
+        bigram_likeness,
         text_cases,
         {
-            "Divide by the number of the target's bigrams.": lambda invented, target: (
-                bigram_likeness(invented, target, mean=False)
+            "Divide by the number of the target's bigrams.": lambda solve: solve(mean=False),
+            "Count on the invented text, and score the target.": (
+                lambda invented, target: bigram_likeness(target, invented)
             ),
-            "Count on the invented text, and score the target.": lambda invented, target: (
-                bigram_likeness(target, invented)
-            ),
-            'Put "#" at both ends of each sentence.': lambda invented, target: bigram_likeness(
-                invented, target, edge=""
-            ),
-            'There are 18 symbols: 17 tags and "#".': lambda invented, target: bigram_likeness(
-                invented, target, symbols=17
-            ),
+            'Put "#" at both ends of each sentence.': lambda solve: solve(edge=""),
+            'There are 18 symbols: 17 tags and "#".': lambda solve: solve(symbols=17),
         },
     ),
     "16.3": Exercise(
         mean_grammar,
         chain_cases,
         {
-            "Return the mean of the states, not the last one.": summary(lambda seen: seen[-1:]),
-            "Count the state after each step, and so not the start.": summary(lambda seen: seen),
-            "After a rejection, the old grammar counts once more.": summary(
-                lambda seen: [new for old, new in pairwise(seen) if new != old] or seen[:1]
+            "Return the mean of the states, not the last one.": (
+                lambda solve: solve(counted=lambda states: states[-1:])
             ),
-            "A worse grammar is accepted too, if the draw is small enough.": lambda solve, draws: (
-                solve(draws=[0.999999] * len(draws))
+            "Count the state after each step, and so not the start.": (
+                lambda solve: solve(counted=lambda states: states)
+            ),
+            "After a rejection, the old grammar counts once more.": (
+                lambda solve: solve(counted=accepted)
+            ),
+            "A worse grammar is accepted too, if the draw is small enough.": (
+                lambda solve, draws: solve(draws=[0.999999] * len(draws))
             ),
         },
     ),
@@ -158,11 +150,11 @@ EXERCISES = {
         fair_training_set,
         treebank_cases,
         {
-            "Translations of the test sentences are in your training set.": lambda solve: solve(
-                tested=[]
+            "Translations of the test sentences are in your training set.": (
+                lambda solve: solve(tested=[])
             ),
             "The target language is in your training set.": lambda solve: solve(language=""),
         },
-        agree=lambda yours, expected, *_: sorted(yours) == sorted(expected),
+        agree=any_order,
     ),
 }

@@ -1,12 +1,11 @@
 """Exercises of lesson 17: a neural parser. Each loss comes with its gradient in the scores."""
 
-from collections.abc import Iterator
-from functools import partial
 from typing import Any
 
 import numpy as np
 
-from l2s_teach.exercises.checker import Case, Exercise, Function, Wrong
+from l2s_teach.exercises.checker import Cases, Exercise, Function, Wrong
+from l2s_teach.exercises.lesson10 import random_heads
 from l2s_teach.transfer import best_tree
 
 Loss = tuple[float, np.ndarray]
@@ -53,20 +52,16 @@ def update_with_column_zero(scores: np.ndarray, heads: np.ndarray) -> np.ndarray
     return arcs_of(heads) - weights / weights.sum(axis=0)
 
 
-def label_loss(scores: np.ndarray, heads: np.ndarray, labels: np.ndarray) -> Loss:
-    return labelled_arcs_loss(scores, heads, labels, np.flatnonzero(heads))
-
-
-def labelled_arcs_loss(
-    scores: np.ndarray, heads: np.ndarray, labels: np.ndarray, words: np.ndarray
+def label_loss(
+    scores: np.ndarray, heads: np.ndarray, labels: np.ndarray, with_root: bool = False
 ) -> Loss:
-    """The loss of the labels of some words, which are counted from 0."""
+    words = np.arange(len(heads)) if with_root else np.flatnonzero(heads)  # counted from 0
     gold = np.zeros_like(scores)
     gold[heads[words], words + 1, labels[words]] = 1
     return softmax_loss(scores, gold, axis=2)
 
 
-def hinge(scores: np.ndarray, heads: np.ndarray, in_search: int, in_loss: int) -> Loss:
+def tree_loss(scores: np.ndarray, heads: np.ndarray, in_search: int = 1, in_loss: int = 1) -> Loss:
     """The rival tree's lead, if a wrong arc earns a bonus in the search, and one in the loss."""
     gold = arcs_of(heads)
     rival = arcs_of(best_tree(scores + in_search * (1 - gold)))
@@ -74,23 +69,19 @@ def hinge(scores: np.ndarray, heads: np.ndarray, in_search: int, in_loss: int) -
     return float(lead), rival - gold
 
 
-def tree_loss(scores: np.ndarray, heads: np.ndarray) -> Loss:
-    return hinge(scores, heads, in_search=1, in_loss=1)
-
-
 def averaged(loss: Loss, count: int) -> Loss:
     return loss[0] / count, loss[1] / count
 
 
-def tree_cases(rng: np.random.Generator) -> Iterator[Case]:
+def tree_cases(rng: np.random.Generator) -> Cases:
     yield np.array([[0.0, 1.0, 0.5], [0.0, 0.0, 2.0], [0.0, 1.5, 0.0]]), np.array([2, 0])
     for n in sorted(rng.integers(2, 7, 20)):
-        heads = best_tree(rng.normal(size=(n + 1, n + 1)))
+        heads = random_heads(n, rng)
         scores = rng.normal(size=(n + 1, n + 1)) + rng.integers(4) * arcs_of(heads)
         yield scores.round(4), np.array(heads)
 
 
-def label_cases(rng: np.random.Generator) -> Iterator[Case]:
+def label_cases(rng: np.random.Generator) -> Cases:
     for scores, heads in tree_cases(rng):
         relations = len(heads) + 1 if len(heads) > 2 else 2
         label_scores = rng.normal(size=(*scores.shape, relations)).round(1)
@@ -132,9 +123,7 @@ EXERCISES = {
         label_cases,
         {
             "Leave out the word whose head is 0: its label is always `root`.": (
-                lambda scores, heads, labels: labelled_arcs_loss(
-                    scores, heads, labels, np.arange(len(heads))
-                )
+                lambda solve: solve(with_root=True)
             ),
             "Sum over the arcs. `cross_entropy` takes the mean unless you tell it not to.": (
                 lambda solve, heads: averaged(solve(), len(heads) - 1)
@@ -147,13 +136,13 @@ EXERCISES = {
         tree_cases,
         {
             "That is the perceptron's loss. Add 1 to the score of every arc that is not gold.": (
-                partial(hinge, in_search=0, in_loss=0)
+                lambda solve: solve(in_search=0, in_loss=0)
             ),
             "You find the right rival. Its errors count in the loss too.": (
-                partial(hinge, in_search=1, in_loss=0)
+                lambda solve: solve(in_loss=0)
             ),
             "Add the errors before the search: the rival is the best tree with them included.": (
-                partial(hinge, in_search=0, in_loss=1)
+                lambda solve: solve(in_search=0)
             ),
         },
         call=with_gradient,

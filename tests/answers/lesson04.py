@@ -22,6 +22,15 @@ def right_4_1_from_visits(lattice, classifier):
     return [state for state in lattice.branching if reach[state]]
 
 
+def wrong_4_1_follows_the_expert(lattice, classifier):
+    reach = visits(lattice, expert_table(lattice))
+    return [state for state in lattice.branching if reach[state]]
+
+
+def wrong_4_1_keeps_single_actions(lattice, classifier):
+    return _path(lattice, classifier)[:-1]
+
+
 def wrong_4_1_drops_the_two_ends(lattice, classifier):
     return _path(lattice, classifier)[1:-1]
 
@@ -84,6 +93,8 @@ def wrong_4_3_only_visited_states(lattice, policy):
 
 
 ADVICE = {
+    "wrong_4_1_follows_the_expert": "Those are the expert's states.",
+    "wrong_4_1_keeps_single_actions": "Leave out the states that offer no choice.",
     "wrong_4_2_first_unseen_state": "The separator is already right in state 3.",
     "wrong_4_2_works_but_is_off_the_path": "State 4 gives 0.63 by luck, but it is not",
     "wrong_4_3_omits_the_expert_loss": "Add the expert's own loss: here the",
