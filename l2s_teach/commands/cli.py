@@ -10,7 +10,6 @@ from io import TextIOWrapper
 from pathlib import Path
 from typing import NoReturn
 
-from l2s_teach.commands import parse
 from l2s_teach.slips import Slip, require_extra
 
 
@@ -20,13 +19,13 @@ def lab(arguments: Namespace) -> None:
 
     from l2s_teach.commands import copies, course
 
-    folder = arguments.folder or default_folder()
+    folder = arguments.folder or copies.default_folder()
     sign = copies.handout_sign(folder)
     if not (sign or arguments.folder or folder.exists()):
         sign = copies.moved_aside(Path())
     if sign:
         print(f"This is a handout, as {sign} shows, so lessons come without solutions.")
-    copy_and_report(folder, solutions=not sign)
+    copies.copy_and_report(folder, solutions=not sign)
     os.chdir(folder)  # where JupyterLab's terminals start
     # This environment's kernel, and its commands for `!l2s-teach` in a cell, come before others.
     prepend("JUPYTER_PATH", Path(sys.prefix, "share", "jupyter"))
@@ -50,7 +49,7 @@ def handout(arguments: Namespace) -> None:
         if not copies.handout_sign(folder):
             raise FileExistsError(f"{leak} holds solutions; give the handout a new folder")
         print(f"{leak} holds solutions. Take it out before you share this folder.")
-    copy_and_report(folder, solutions)
+    copies.copy_and_report(folder, solutions)
 
 
 def download(arguments: Namespace) -> None:
@@ -67,6 +66,13 @@ def download(arguments: Namespace) -> None:
         failures += bool(fault)
     if failures:
         raise Slip(f"{failures} of {len(treebanks.REGISTRY)} addresses failed the check")
+
+
+def parse(arguments: Namespace) -> None:
+    """Train a parser on one language, and parse a tagged file of another."""
+    from l2s_teach.commands.parse import run
+
+    run(arguments)
 
 
 def html(arguments: Namespace) -> None:
@@ -104,33 +110,6 @@ def refresh(arguments: Namespace) -> None:
             raise OSError(f"{path} is left as it was, because its kernel died") from None
 
 
-def default_folder() -> Path:
-    """The folder l2s-course, unless there is none and the current folder is itself the course."""
-    from l2s_teach.commands import copies, course
-
-    usual, here = Path("l2s-course"), Path.cwd()
-    most_lessons = 2 * len(copies.present(here)) > len(course.lessons())
-    inside = most_lessons or (here / copies.HANDOUT_FILE).exists()
-    return here if inside and not usual.exists() else usual
-
-
-def copy_and_report(folder: Path, solutions: bool) -> None:
-    """Copy the missing lessons, and say which were kept and which were written."""
-    from l2s_teach.commands import copies
-
-    kept = copies.present(folder)
-    written = copies.copy_course(folder, solutions)
-    kind = "" if solutions else " without solutions"
-    if not kept:
-        print(f"Copied {len(written)} notebooks{kind} to {folder}", flush=True)
-        return
-    newer = "These have a newer version; to get it, rename your copy and start again"
-    report = {f"Kept in {folder}": kept, f"Restored{kind}": written, newer: copies.outdated(folder)}
-    for heading, paths in report.items():
-        if paths:
-            print(f"{heading}: {', '.join(path.name for path in paths)}", flush=True)
-
-
 def prepend(variable: str, folder: Path) -> None:
     """Put a folder first in an environment variable that lists folders."""
     os.environ[variable] = os.pathsep.join(filter(None, [str(folder), os.environ.get(variable)]))
@@ -156,14 +135,12 @@ def make_parser() -> ArgumentParser:
     parser.add_argument("--version", action="version", version=version("l2s-teach"))
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    def add(name: str, run: Callable[[Namespace], None], text: str = "") -> ArgumentParser:
-        command = commands.add_parser(
-            name, help=text or run.__doc__, description=text or run.__doc__
-        )
+    def add(run: Callable[[Namespace], None]) -> ArgumentParser:
+        command = commands.add_parser(run.__name__, help=run.__doc__, description=run.__doc__)
         command.set_defaults(run=run)
         return command
 
-    command = add("lab", lab)
+    command = add(lab)
     command.usage = "%(prog)s [-h] [DIR] [-- JUPYTER_OPTIONS]"
     command.epilog = "Example: l2s-teach lab my-course -- --no-browser --port=8890"
     command.add_argument(
@@ -173,25 +150,55 @@ def make_parser() -> ArgumentParser:
         metavar="DIR",
         help="(default: l2s-course, or the current folder if it holds the course)",
     )
-    command = add("handout", handout)
+    command = add(handout)
     command.add_argument("folder", type=user_path, metavar="DIR")
     command.add_argument("--with-solutions", action="store_true", help="keep the solutions")
-    add("download", download).add_argument(
+    add(download).add_argument(
         "--check",
         action="store_true",
         help="for maintainers: fetch every file afresh, test its checksum, and keep nothing",
     )
-    text = "Train a parser on one language, and parse a tagged file of another."
-    parse.add_arguments(add("parse", parse.run, text))
-    command = add("html", html)
+    add_parse_arguments(add(parse))
+    command = add(html)
     command.add_argument("folder", type=user_path, metavar="DIR")
     command.add_argument("--without-solutions", action="store_true", help="as in a handout")
-    command = add("refresh", refresh)
+    command = add(refresh)
     command.add_argument(
         "notebooks", type=user_path, nargs="*", metavar="NOTEBOOK", help="(default: every lesson)"
     )
     command.add_argument("--force", action="store_true", help="accept a notebook from elsewhere")
     return parser
+
+
+def add_parse_arguments(parser: ArgumentParser) -> None:
+    """Declare the arguments of `parse`."""
+    parser.add_argument(
+        "target",
+        type=user_path,
+        metavar="FILE",
+        help="text with UPOS tags: CoNLL-U, CoNLL-U Plus, or word/TAG with one sentence a line",
+    )
+    parser.add_argument(
+        "--reorder",
+        choices=("source", "gated", "none", "swaps", "segments", "itg"),
+        default="source",
+        help="source: put the training trees in the target's word order (the default, and the best"
+        " on average). The others put the target in the source's order, or do nothing.",
+    )
+    parser.add_argument(
+        "--parser", choices=("graph", "transition"), default="graph", help="(default: graph)"
+    )
+    parser.add_argument(
+        "--source", type=user_path, metavar="FILE", help="trees to train on (default: English EWT)"
+    )
+    parser.add_argument(
+        "--output",
+        type=user_path,
+        metavar="FILE",
+        help="write the target with a new HEAD and DEPREL",
+    )
+    parser.add_argument("--force", action="store_true", help="let --output replace another file")
+    parser.add_argument("--seed", type=int, default=0, help="for training (default: 0)")
 
 
 def parse_arguments(words: Sequence[str]) -> Namespace:

@@ -85,7 +85,30 @@ def moved_aside(folder: Path) -> Path | None:
     )
 
 
-def copy_course(folder: Path, solutions: bool = True) -> list[Path]:
+def default_folder() -> Path:
+    """The folder l2s-course, unless there is none and the current folder is itself the course."""
+    usual, here = Path("l2s-course"), Path.cwd()
+    most_lessons = 2 * len(present(here)) > len(course.lessons())
+    inside = most_lessons or (here / HANDOUT_FILE).exists()
+    return here if inside and not usual.exists() else usual
+
+
+def copy_and_report(folder: Path, solutions: bool) -> None:
+    """Copy the missing lessons, and say which were kept and which were written."""
+    kept = present(folder)
+    written = copy_course(folder, solutions)
+    kind = "" if solutions else " without solutions"
+    if not kept:
+        print(f"Copied {len(written)} notebooks{kind} to {folder}", flush=True)
+        return
+    newer = "These have a newer version; to get it, rename your copy and start again"
+    report = {f"Kept in {folder}": kept, f"Restored{kind}": written, newer: outdated(folder)}
+    for heading, paths in report.items():
+        if paths:
+            print(f"{heading}: {', '.join(path.name for path in paths)}", flush=True)
+
+
+def copy_course(folder: Path, solutions: bool) -> list[Path]:
     """Write the lessons that the folder lacks, and return them. No file is ever replaced."""
     if folder.is_file():
         raise NotADirectoryError(f"{folder} is a file; name a folder")

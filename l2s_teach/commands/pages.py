@@ -60,9 +60,8 @@ def gather(source: Path, solutions: bool) -> None:
                 if html := output.get("data", {}).get("text/html"):
                     output.data["text/html"] = STILL_CAPTION.sub(CAPTION, html)
         (source / path.name).write_bytes(course.as_bytes(notebook))
-        contents[PARTS[max(first for first in PARTS if first <= int(path.name[:2]))]].append(
-            path.name
-        )
+        part = max(first for first in PARTS if first <= int(path.name[:2]))
+        contents[PARTS[part]].append(path.name)
 
     # The docs come in the order of the README's last links to them, which are in its table.
     for doc in sorted(docs, key=lambda doc: (doc not in readme, readme.rfind(doc), doc)):

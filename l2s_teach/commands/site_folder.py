@@ -9,9 +9,8 @@ from pathlib import Path
 
 LIST = ".l2s-teach-files"  # lines of "checksum  path"
 DRAFT = ".l2s-teach-draft"
-OLD_MARK = (
-    b'<meta content="l2s-teach" name="generator"/>'  # on the pages of 0.1.1, which had no list
-)
+# On the pages of 0.1.1, which had no list
+OLD_MARK = b'<meta content="l2s-teach" name="generator"/>'
 
 Entry = tuple[str, str]  # a file's checksum, and its path in the folder
 
@@ -63,9 +62,8 @@ def _listed(folder: Path) -> set[Entry]:
 
 
 def _write_list(folder: Path, entries: set[Entry]) -> None:
-    _write(
-        folder, LIST, "".join(f"{digest}  {name}\n" for digest, name in sorted(entries)).encode()
-    )
+    lines = (f"{digest}  {name}\n" for digest, name in sorted(entries))
+    _write(folder, LIST, "".join(lines).encode())
 
 
 def _write(folder: Path, name: str, content: bytes) -> None:

@@ -4,11 +4,10 @@ import os
 import re
 import subprocess
 import sys
-from argparse import ArgumentParser
 
 import pytest
 
-from l2s_teach.commands import parse as parse_command
+from l2s_teach.commands.cli import main, parse_arguments
 from l2s_teach.corpus import Sentence, attachment_scores, load_sample, read_conllu, write_conllu
 from l2s_teach.corpus.treebanks import HERE
 from l2s_teach.transfer import PARSERS, REORDERERS
@@ -40,9 +39,8 @@ def no_receipts_in_the_users_cache(monkeypatch, tmp_path):
 @pytest.fixture
 def parse(capsys):
     def run(target, *options, source=ENGLISH):
-        parser = ArgumentParser()
-        parse_command.add_arguments(parser)
-        parse_command.run(parser.parse_args(map(str, [target, "--source", source, *options])))
+        arguments = parse_arguments([*map(str, ["parse", target, "--source", source, *options])])
+        arguments.run(arguments)
         return capsys.readouterr().out
 
     return run
@@ -137,9 +135,7 @@ def test_without_an_output_the_first_trees_are_shown(parse, tmp_path):
 
 def test_by_default_a_lone_french_sentence_gets_its_tree(treebanks, tmp_path):
     mine = saved(tmp_path / "mine", "Le/DET chat/NOUN noir/ADJ dort/VERB")
-    parser = ArgumentParser()
-    parse_command.add_arguments(parser)
-    parse_command.run(parser.parse_args([str(mine), "--output", str(mine)]))
+    main(["parse", str(mine), "--output", str(mine)])
     assert read_conllu(mine)[0].heads == (2, 4, 2, 0)
 
 
@@ -185,5 +181,6 @@ def test_bad_files_are_refused_before_training(parse, tmp_path, capsys):
 
 
 def test_declaring_the_arguments_imports_nothing_heavy():
-    code = "import sys, l2s_teach.commands.parse; print({'numpy', 'numba'} & set(sys.modules))"
+    code = "import sys; from l2s_teach.commands.cli import make_parser; make_parser();"
+    code += "print({'numpy', 'numba', 'nbformat'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code]).strip() == b"set()"
