@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
+
+import numpy as np
 
 from l2s_teach.views.svg import safe
 
@@ -15,7 +18,7 @@ class Table:
 
     def __repr__(self) -> str:
         rows = [self.header, *self.rows]
-        widths = [max(map(len, column)) for column in zip(*rows)]
+        widths = [max(map(len, column)) for column in zip_longest(*rows, fillvalue="")]
         return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
 
     def _repr_html_(self) -> str:
@@ -33,6 +36,6 @@ def table(header: Sequence[object], rows: Iterable[Sequence[object]], digits: in
     """A table whose floats are rounded to `digits` decimals."""
 
     def written(cell: object) -> str:
-        return f"{cell:z.{digits}f}" if isinstance(cell, float) else str(cell)
+        return f"{cell:z.{digits}f}" if isinstance(cell, float | np.floating) else str(cell)
 
     return Table([str(name) for name in header], [[written(c) for c in row] for row in rows])
