@@ -19,7 +19,6 @@ from l2s_teach.views.boxes import (
     beside,
     figure,
     flow,
-    framed,
     grid,
     label,
     legend,
@@ -28,9 +27,9 @@ from l2s_teach.views.boxes import (
     wrapped,
 )
 from l2s_teach.views.lattice import COLOURED_KEY, PATH_KEY, RING_KEY, Layout, Marks
-from l2s_teach.views.svg import BLUE, GREEN, RED, Svg
-from l2s_teach.views.tags import sentence_box, typed_words
-from l2s_teach.views.widget import Widget
+from l2s_teach.views.svg import BLUE, Svg
+from l2s_teach.views.tags import CHIP_KEYS, chip, sentence_box, typed_words
+from l2s_teach.views.widget import Steps, Widget, dropdown
 from l2s_teach.views.words import clipped, word_row, word_width
 
 Path = tuple[Action, ...]
@@ -114,7 +113,7 @@ def sentence_beam_picture(words: Sequence[str], story: Story, t: int) -> Svg:
     window = slice(first, first + wrapped(widths[first:], ROOM - 170, gap=3)[0].stop)
 
     def row(name: str, path: Path, score: float) -> list[Box | str]:
-        chips = [_chip(a, truth, width) for a, width in zip(path[window], widths[window])]
+        chips = [chip(CODES[a], CODES[truth], w, 12) for a, w in zip(path[window], widths[window])]
         return [padded(name, 64, 24, START), f"{score:z.0f}", beside(*chips, gap=3)]
 
     header = word_row(shown[window], widths=widths[window], gap=3, cards=False, backwards=False)
@@ -124,17 +123,10 @@ def sentence_beam_picture(words: Sequence[str], story: Story, t: int) -> Svg:
     title: list[Box | str] = ["", padded(label("Score", bold=True), 56, align=END), header]
     used = sorted({truth}.union(*story.beams[t]))
     codes = flow(*(label(f"{CODES[a]}: {LATIN_SCRIPT[a]}", 12) for a in used))
-    keys = [(svg.box_key(GREEN, opacity=0.4), "right"), (svg.box_key(RED, opacity=0.4), "✗ wrong")]
     fate = f"The expert's path {story.fate(story.gold, t)}."
     lines = label(story.verdict(t), bold=True), fate
     table = grid([title, *rows], [START, END], row_gap=3)
-    return figure(f"{story.verdict(t)} {fate}", *lines, table, legend(keys), codes)
-
-
-def _chip(action: int, truth: int, width: float) -> Box:
-    colour, mark = (GREEN, "") if action == truth else (RED, "✗ ")
-    face = padded(label(mark + CODES[action], 12), width, 24)
-    return framed(face, colour, padding=0, fill_opacity=0.22, stroke=None)
+    return figure(f"{story.verdict(t)} {fate}", *lines, table, legend(CHIP_KEYS), codes)
 
 
 class BeamWidget(Widget):
@@ -142,15 +134,14 @@ class BeamWidget(Widget):
 
     def __init__(self, classifiers: Mapping[str, Classifier], width: int) -> None:
         super().__init__()
-        self.classifiers = list(classifiers.values())
-        names = [(name, k) for k, name in enumerate(classifiers)]
-        self.chosen = self.watch(ipywidgets.Dropdown(options=names, description="Scores"), self.end)
+        self.classifiers = dict(classifiers)
+        self.chosen = self.watch(dropdown("Scores", list(classifiers)), self.end)
         self.width = self.watch(
             ipywidgets.IntSlider(width, 1, WIDEST, description="Width"), self.end
         )
-        self.step = self.watch(ipywidgets.IntSlider(0, 0, 1, description="Step"))
-        self.stepping = [self.step, self.button("Rewind", self.rewind)]
-        self.stepping.append(self.button("Next step", self.advance))
+        self.step = self.watch(Steps(description="Step"))
+        buttons = self.button("Rewind", self.step.rewind), self.button("Next step", self.step.move)
+        self.stepping = [self.step, *buttons]
 
     def task(self) -> Any:
         """The task that the controls describe."""
@@ -162,16 +153,7 @@ class BeamWidget(Widget):
 
     def end(self, _: object = None) -> None:
         """Go to the end of a new search."""
-        self.step.max = self.story().steps
-        self.step.value = self.step.max
-
-    def rewind(self) -> None:
-        """Go back to the start."""
-        self.step.value = 0
-
-    def advance(self) -> None:
-        """Take one more step."""
-        self.step.value += 1
+        self.step.end_at(self.story().steps)
 
 
 class LatticeBeam(BeamWidget):
@@ -200,9 +182,7 @@ class SentenceBeam(BeamWidget):
     ) -> None:
         super().__init__(classifiers, width)
         self.sentence = self.watch(sentence_box(sentence), self.end)
-        truth = ipywidgets.Dropdown(options=LATIN_SCRIPT, value=language, description="It is in")
-        self.language = self.watch(truth)
-        self.language.layout.width = "170px"
+        self.language = self.watch(dropdown("It is in", LATIN_SCRIPT, "170px", value=language))
         self.handle(self.end)
         self.show([self.sentence, self.language], [self.chosen, self.width], self.stepping)
 

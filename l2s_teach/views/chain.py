@@ -25,12 +25,13 @@ from l2s_teach.views.boxes import (
     stack,
 )
 from l2s_teach.views.svg import BLUE, GREEN, GREY, PURPLE, RED, Svg
-from l2s_teach.views.widget import Widget
+from l2s_teach.views.widget import Widget, dropdown, sentence_list
 from l2s_teach.views.word_rows import bigrams, named, phrase, scored_row, signed, threaded
 from l2s_teach.views.words import clipped
 
 LONGEST = 6  # the histogram lists all n! orders
 BARS = 8
+TEMPERATURES = [0.25, 0.5, 0.75, 1, 1.5, 2, 4, 8]
 MARK_KEY = svg.line((14, -12), (14, 2), stroke_width=2)
 STEP_KEYS = [
     (svg.box_key("none", stroke=PURPLE, stroke_width=2.5), "reversed segment"),
@@ -176,32 +177,22 @@ class ChainWidget(Widget):
         if not self.sentences:
             raise ValueError(f"The chain widget needs a sentence of 1 to {LONGEST} words.")
         self.model, self.rng = model, np.random.default_rng(seed)
-        names = [(phrase(s, range(len(s))), k) for k, s in enumerate(self.sentences)]
-        self.choice = ipywidgets.Dropdown(options=names, description="Sentence")
-        self.temperature = ipywidgets.SelectionSlider(
-            options=[0.25, 0.5, 0.75, 1, 1.5, 2, 4, 8], value=1, description="Temperature"
-        )
+        self.choice = self.watch(sentence_list(self.sentences), self.restart)
+        scale = ipywidgets.SelectionSlider(options=TEMPERATURES, value=1, description="Temperature")
+        self.temperature = self.watch(scale, self.restart)
         self.play = ipywidgets.Play(max=200, interval=500, repeat=True, show_repeat=False)
-        self.pace = ipywidgets.Dropdown(
-            options=[1, 10, 100, 1000], description="Steps a frame", layout={"width": "170px"}
-        )
+        self.pace = self.watch(dropdown("Steps a frame", [1, 10, 100, 1000], "170px"))
         self.restart()
         self.advance(1)
-        self.show(
-            [
-                self.watch(control, lambda _: self.restart())
-                for control in (self.choice, self.temperature)
-            ],
-            [
-                self.button("Step", lambda: self.advance(1)),
-                self.button("1,000 steps", lambda: self.advance(1000)),
-                self.button("Reset", self.reset),
-                self.watch(self.play, self.tick),
-                self.watch(self.pace),
-            ],
-        )
+        buttons = [
+            self.button("Step", lambda: self.advance(1)),
+            self.button("1,000 steps", lambda: self.advance(1000)),
+            self.button("Reset", self.reset),
+        ]
+        self.watch(self.play, self.tick)
+        self.show([self.choice, self.temperature], [*buttons, self.play, self.pace])
 
-    def restart(self) -> None:
+    def restart(self, _: object = None) -> None:
         """Forget the visits, and go back to the original order."""
         sentence = self.sentences[self.choice.value]
         scores = self.model.scores(sentence.tags, sentence.words)

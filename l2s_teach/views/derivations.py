@@ -58,10 +58,8 @@ def steps(sentence: Sentence, inversions: Sequence[Inversion], space: str) -> li
     n, final = len(sentence), apply_inversions(len(sentence), inversions)
 
     def invert(inversion: Inversion, before: list[int], after: list[int]) -> Step:
-        left, right = (
-            before[inversion.start : inversion.middle],
-            before[inversion.middle : inversion.end],
-        )
+        start, middle, end = inversion
+        left, right = before[start:middle], before[middle:end]
         halves = (f"({clipped(phrase(sentence, half), 36)})" for half in (left, right))
         caption = f"Invert {' and '.join(halves)}."
         return Step(caption, after, dict.fromkeys(left, BLUE) | dict.fromkeys(right, PURPLE))

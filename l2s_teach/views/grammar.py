@@ -1,9 +1,9 @@
 """Word-order grammars: switches that invent a language, and fitted grammars beside gold ones."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from itertools import islice
 
-import ipywidgets
 import numpy as np
 
 from l2s_teach.corpus import TAGS, Sentence, load_sample
@@ -31,7 +31,7 @@ from l2s_teach.views.boxes import (
     rule,
 )
 from l2s_teach.views.svg import BLUE, GREY, INK, ORANGE, RED, Svg
-from l2s_teach.views.widget import Widget
+from l2s_teach.views.widget import Widget, dropdown, sentence_list
 
 SIDES = {0.0: "before", 0.5: "both", 1.0: "after"}
 SYMBOLS = (*TAGS, "#")  # the edge of a sentence comes last
@@ -95,32 +95,19 @@ class GrammarWidget(Widget):
     ) -> None:
         super().__init__()
         self.source, self.targets, self.examples = source, targets, load_sample("en")
-        self.target = ipywidgets.Dropdown(options=list(targets), description="Target")
+        self.target = dropdown("Target", list(targets), "170px")
         self.target.value = target or self.target.value
         self.turn_to(self.target.value)
-        texts = [(" ".join(s.words), k) for k, s in enumerate(self.examples)]
-        self.sentence = ipywidgets.Dropdown(options=texts, value=11, description="Sentence")
-        kinds = [(KINDS[kind][0], kind) for kind in self.own]
-        self.kind = ipywidgets.Dropdown(options=kinds, description="Put")
-        self.target.layout.width, self.kind.layout.width = "170px", "200px"
         self.reset()
-        self.show(
-            [
-                self.watch(self.target, self.turn_to),
-                self.watch(self.sentence),
-                self.button("Back to English", self.reset),
-            ],
-            [
-                self.watch(self.kind),
-                *(self.side_button(side) for side in SIDES),
-                self.button("Chain: 1 step", lambda: self.advance(1)),
-                self.button("Chain: 1 round", lambda: self.advance(len(self.own))),
-            ],
-        )
-        self.on_click(lambda key: self.set(key.split()[0], float(key.split()[1])))
-
-    def side_button(self, side: float) -> ipywidgets.Button:
-        return self.button(SIDES[side], lambda: self.set(self.kind.value, side))
+        self.watch(self.target, self.turn_to)
+        self.sentence = self.watch(sentence_list(self.examples, value=11))
+        self.kind = self.watch(dropdown("Put", [(KINDS[k][0], k) for k in self.own], "200px"))
+        buttons = [self.button(name, partial(self.put, side)) for side, name in SIDES.items()]
+        buttons.append(self.button("Chain: 1 step", lambda: self.advance(1)))
+        buttons.append(self.button("Chain: 1 round", lambda: self.advance(len(self.own))))
+        back = self.button("Back to English", self.reset)
+        self.on_click(self.click)
+        self.show([self.target, self.sentence, back], [self.kind, *buttons])
 
     def turn_to(self, name: str) -> None:
         """Keep the switches, and score them against another target."""
@@ -136,9 +123,13 @@ class GrammarWidget(Widget):
         self.chain: Iterator[Step] | None = None
         self.steps: list[Step] = []
 
-    def set(self, kind: str, side: float) -> None:
-        """Set a switch. The side that the source prefers stands for the source's own share."""
-        self.kind.value = kind
+    def click(self, key: str) -> None:
+        self.kind.value, side = key.split()
+        self.put(float(side))
+
+    def put(self, side: float) -> None:
+        """Set the chosen switch. The side that the source prefers stands for its own share."""
+        kind = self.kind.value
         self.grammar[kind] = self.own[kind] if side == nearest_side(self.own[kind]) else side
         self.stop_chain()
 
@@ -175,9 +166,9 @@ class GrammarWidget(Widget):
             f"An invented language. Its likeness to {target} is {scores['Invented']:.2f}",
             heading("Which side of its head does each dependent take?", self.news()),
             switches(self.grammar, self.own),
-            rule(ROOM),
+            rule(),
             invented_tree(example, self.grammar, self.own),
-            rule(ROOM),
+            rule(),
             beside(label("Likeness", bold=True), grid(meters, gap=8), grid(hint), gap=22),
             legend(keys),
         )
@@ -194,10 +185,11 @@ def grammars_picture(
     def tick(x: float, y: float) -> str:
         return svg.line((x, y - 7), (x, y + 7), INK, stroke_width=2)
 
-    def scale(found: float, true: float | None) -> Box:
-        shapes = svg.line((8, 9), (8 + TRACK, 9), GREY, opacity=0.5) + dot(8 + TRACK * found, 9)
-        box = Box(shapes + ("" if true is None else tick(8 + TRACK * true, 9)), TRACK + 16, 18)
-        if true is not None and abs(found - true) > 0.4:
+    def scale(found: float | None, true: float | None) -> Box:
+        box = Box(svg.line((8, 9), (8 + TRACK, 9), GREY, opacity=0.5), TRACK + 16, 18)
+        for mark, share in (dot, found), (tick, true):
+            box = box if share is None else box.plus(mark(8 + TRACK * share, 9))
+        if found is not None and true is not None and abs(found - true) > 0.4:
             return framed(box, RED, padding=0, stroke_dasharray="4 2")
         return box
 
@@ -207,7 +199,7 @@ def grammars_picture(
     rows: list[list[Box | str]] = [["", *(label(KINDS[k][0], 12, bold=True) for k in kinds)]]
     rows.append(["", *[ends] * len(kinds)])
     for name, grammar in fitted.items():
-        rows.append([name, *(scale(grammar[k], gold[name].get(k)) for k in kinds)])
+        rows.append([name, *(scale(grammar.get(k), gold[name].get(k)) for k in kinds)])
     keys = [
         (dot(11, -4), "fitted to the tags"),
         (tick(11, -5), "counted on the gold trees, if they have this kind"),

@@ -9,8 +9,8 @@ from l2s_teach.transfer import Parser, Reorderer, inverted_pairs, parse_in_order
 from l2s_teach.views import svg
 from l2s_teach.views.boxes import Box, beside, figure, grid, label, legend, rule, stack
 from l2s_teach.views.svg import BLUE, GREEN, GREY, ORANGE, Svg
-from l2s_teach.views.transfer import MOVED_KEY, SAMPLES, order_strip, right_heads
-from l2s_teach.views.widget import Widget
+from l2s_teach.views.transfer import MOVED_KEY, SAMPLES, order_strip, tally
+from l2s_teach.views.widget import Widget, dropdown
 
 Curves = Mapping[str, Mapping[float, float]]  # space -> cost -> UAS
 
@@ -55,8 +55,7 @@ def cost_picture(
     rows = []
     for space in ("none", *curves):
         order = Reorderer(space, cost).order(sentence)
-        right = right_heads(sentence, parse_in_order(parser, sentence, order))
-        heads = f"{right.count(True)} of {len(right) - right.count(None)} heads right"
+        heads = tally(sentence, parse_in_order(parser, sentence, order))
         name = label("as written" if space == "none" else space, bold=True)
         counts = label(f"inverted pairs: {inverted_pairs(order)}; {heads}", 11)
         rows.append((stack(name, counts, gap=0), order_strip(sentence, order)))
@@ -79,10 +78,10 @@ class CostWidget(Widget):
         self.samples = {language: load_sample(language) for language in SAMPLES.values()}
         costs = sorted(next(iter(curves.values())))
         self.cost = ipywidgets.SelectionSlider(options=costs, description="Cost")
-        self.language = ipywidgets.Dropdown(options=SAMPLES, description="Text")
+        self.language = dropdown("Text", SAMPLES, "200px")
         last = len(self.samples[self.language.value])
         self.number = ipywidgets.BoundedIntText(sentence, min=1, max=last, description="Sentence")
-        self.language.layout.width, self.number.layout.width = "200px", "150px"
+        self.number.layout.width = "150px"
         self.show([self.watch(control) for control in (self.cost, self.language, self.number)])
 
     def picture(self) -> Svg:

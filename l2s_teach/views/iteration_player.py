@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-import ipywidgets
-
 from l2s_teach.search import (
     BetaMixture,
     ExactLearner,
@@ -29,7 +27,7 @@ from l2s_teach.views.boxes import START, Box, beside, figure, flow, heading, lab
 from l2s_teach.views.lattice import COLOURED_KEY, PATH_KEY, RING_KEY, Marks, compact_layout
 from l2s_teach.views.plane import SQUARE_KEYS, Plane, separator_key
 from l2s_teach.views.svg import GREY, ORANGE, Svg
-from l2s_teach.views.widget import Widget
+from l2s_teach.views.widget import Steps, Widget, dropdown
 
 STAGES = ["roll in", "price the actions", "fit"]
 ROLL_INS = {"expert": expert, "learned": learned, "coin toss": mixed}
@@ -107,32 +105,20 @@ class IterationPlayer(Widget):
         super().__init__()
         self.lattice, self.iterations = lattice, iterations
         algorithms = PAIRINGS | INTERPOLATIONS | {"Another pairing": ()}
-        self.algorithm, self.roll_in, self.roll_out = (
-            ipywidgets.Dropdown(options=options, description=name, layout={"width": "auto"})
-            for name, options in zip(
-                ("Algorithm", "Roll-in", "Roll-out"), (algorithms, ROLL_INS, ROLL_OUTS)
-            )
-        )
+        self.algorithm = dropdown("Algorithm", algorithms, "auto")
         self.algorithm.label = algorithm
-        last = len(STAGES) * iterations - 1
-        self.frame = self.watch(
-            ipywidgets.IntSlider(frame, max=last, description="Step", readout=False)
-        )
-        self.play = ipywidgets.Play(frame, max=last, interval=1600, show_repeat=False)
-        ipywidgets.link((self.play, "value"), (self.frame, "value"))
+        self.roll_in = dropdown("Roll-in", ROLL_INS, "auto")
+        self.roll_out = dropdown("Roll-out", ROLL_OUTS, "auto")
         self.switch(self.algorithm.value)
         self.watch(self.algorithm, self.switch)
         self.watch(self.roll_in, self.pair)
         self.watch(self.roll_out, self.pair)
-        steps = [
-            self.button("Back", lambda: self.move(-1)),
-            self.button("Next", lambda: self.move(1)),
-        ]
-        self.show([self.algorithm, self.roll_in, self.roll_out], [self.play, *steps, self.frame])
-
-    def move(self, frames: int) -> None:
-        """Go forward or back. The slider stops at its ends."""
-        self.frame.value += frames
+        last = len(STAGES) * iterations - 1
+        self.frame = self.watch(Steps(frame, max=last, description="Step", readout=False))
+        self.play = self.frame.player(1600)
+        back = self.button("Back", lambda: self.frame.move(-1))
+        stepping = [self.play, back, self.button("Next", self.frame.move), self.frame]
+        self.show([self.algorithm, self.roll_in, self.roll_out], stepping)
 
     def pair(self, _: object) -> None:
         """Run the roll-in and roll-out that are selected, under their name if they have one."""

@@ -47,11 +47,6 @@ def clicked(lattice: Lattice, key: str) -> tuple[str, State]:
     return kind, lattice.states[int(index)]
 
 
-def state_colours(lattice: Lattice) -> dict[State, str]:
-    """A colour for each branching state, the same in every picture."""
-    return {s: STATE_COLOURS[k % len(STATE_COLOURS)] for k, s in enumerate(lattice.branching)}
-
-
 class Layout:
     """Where each state goes: its depth gives x, and a state sits between its children.
 

@@ -2,8 +2,6 @@
 
 from itertools import pairwise
 
-import ipywidgets
-
 from l2s_teach.search import Lattice
 from l2s_teach.search.bleu import Tokens, brevity_penalty, matches, ngrams
 from l2s_teach.search.task import State
@@ -11,7 +9,7 @@ from l2s_teach.views import svg
 from l2s_teach.views.boxes import Box, figure, grid, label, legend, stack
 from l2s_teach.views.lattice import FINAL_KEY, PATH_KEY, Layout, Marks, clicked
 from l2s_teach.views.svg import GREEN, GREY, Svg
-from l2s_teach.views.widget import Widget
+from l2s_teach.views.widget import Widget, checkbox, dropdown
 from l2s_teach.views.words import word_row
 
 MATCH = {"stroke": GREEN, "stroke_width": 2.5}
@@ -88,14 +86,10 @@ class PathExplorer(Widget):
         super().__init__()
         self.lattice = lattice
         self.found: set[State] = set()
-        self.next = ipywidgets.Dropdown(description="Next words")
+        self.next = dropdown("Next words")
         self.go(lattice.start() if state is None else state)
         self.watch(self.next, lambda k: self.go(lattice.actions(self.state)[k]))
-        self.rewards = self.watch(
-            ipywidgets.Checkbox(
-                rewards, description="Show rewards", indent=False, layout={"width": "auto"}
-            )
-        )
+        self.rewards = self.watch(checkbox("Show rewards", rewards))
         self.on_click(lambda key: self.go(clicked(lattice, key)[1]))
         back = self.button("Back", lambda: self.go(lattice.path(self.state)[-2:][0]))
         restart = self.button("Restart", lambda: self.go(lattice.start()))

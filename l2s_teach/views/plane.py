@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from functools import partial
+from itertools import cycle
 from math import cos, radians, sin
 
 import numpy as np
@@ -10,7 +11,7 @@ from l2s_teach.search import Lattice, Separator, Situation
 from l2s_teach.search.task import State
 from l2s_teach.views import svg
 from l2s_teach.views.boxes import Box, figure, flow, label, legend, stack
-from l2s_teach.views.lattice import state_colours
+from l2s_teach.views.lattice import STATE_COLOURS
 from l2s_teach.views.placement import Room
 from l2s_teach.views.svg import GREY, INK, PAPER, Point, Svg
 
@@ -39,7 +40,7 @@ class Plane:
         points = np.concatenate([lattice.features(state) for state in lattice.branching])
         self.centre = (points.min(axis=0) + points.max(axis=0)) / 2
         self.scale = size * 0.84 / (np.ptp(points, axis=0).max() or 1)
-        self.size, self.colours = size, state_colours(lattice)
+        self.size, self.colours = size, dict(zip(lattice.branching, cycle(STATE_COLOURS)))
 
     def draw(
         self,

@@ -16,7 +16,7 @@ from l2s_teach.views.derivations import (
     steps,
 )
 from l2s_teach.views.svg import BLUE, GREEN, GREY, PURPLE, Svg
-from l2s_teach.views.widget import InputProblem, Widget
+from l2s_teach.views.widget import InputProblem, Steps, Widget, dropdown, sentence_list
 from l2s_teach.views.word_rows import named, order_row, phrase, signed
 from l2s_teach.views.words import clipped, reads_right_to_left
 
@@ -67,28 +67,20 @@ class Playground(Widget):
         if not self.sentences:
             raise ValueError(f"The playground needs a sentence of 1 to {LONGEST} words.")
         self.model = model
-        names = [(phrase(s, range(len(s))), k) for k, s in enumerate(self.sentences)]
-        self.choice = ipywidgets.Dropdown(options=names, description="Sentence")
+        self.choice = sentence_list(self.sentences)
         self.typed = ipywidgets.Text(
             description="or type word/TAG", continuous_update=False, layout={"width": "470px"}
         )
-        narrow = {"width": "170px"}
-        self.space = ipywidgets.Dropdown(
-            options=SPACES, value=space, description="Space", layout=narrow
-        )
-        self.step = ipywidgets.IntSlider(description="Derivation step")
+        self.space = self.watch(dropdown("Space", SPACES, "170px", value=space), self.decode)
+        self.step = Steps(description="Derivation step")
         panels = {"score matrix": self.matrix, "chart": self.chart, "neither": None}
-        self.grid = ipywidgets.Dropdown(options=panels, description="Show", layout=narrow)
-        self.word = ipywidgets.Dropdown(description="Word to move", layout={"width": "230px"})
+        self.grid = self.watch(dropdown("Show", panels, "170px"))
+        self.word = dropdown("Word to move", width="230px")
         self.pick(0)
         self.on_click(self.click)
         self.show(
             [self.watch(self.choice, self.pick), self.watch(self.typed, self.type_in)],
-            [
-                self.watch(self.space, lambda _: self.decode()),
-                self.watch(self.step),
-                self.watch(self.grid),
-            ],
+            [self.space, self.watch(self.step), self.grid],
             [
                 self.watch(self.word),
                 self.button("Move left", lambda: self.nudge(-1)),
@@ -118,12 +110,11 @@ class Playground(Widget):
         self.word.value = None
         self.decode()
 
-    def decode(self) -> None:
+    def decode(self, _: object = None) -> None:
         """Run the decoder, and go to the end of its derivation."""
         self.found = reorder(self.scores, self.space.value)
         self.steps = steps(self.sentence, self.found.inversions, self.space.value)
-        self.step.max = len(self.steps) - 1
-        self.step.value = self.step.max
+        self.step.end_at(len(self.steps) - 1)
 
     def arrange(self, order: Sequence[int]) -> None:
         """Set the reader's order, with no word picked up."""

@@ -9,19 +9,8 @@ import numpy as np
 from cycler import cycler
 from IPython.display import display
 
-from l2s_teach.views.svg import (
-    BLUE,
-    GREEN,
-    GREY,
-    INK,
-    ORANGE,
-    PAPER,
-    PURPLE,
-    RED,
-    Svg,
-    readable,
-    safe,
-)
+from l2s_teach.views import svg
+from l2s_teach.views.svg import BLUE, GREEN, GREY, INK, ORANGE, PAPER, PURPLE, RED, Svg
 
 
 class Plot(Svg):
@@ -65,5 +54,5 @@ def show_plot(description: str) -> None:
     plt.close(figure)
     # Black and white become the theme's ink and paper, and coloured text is made readable.
     drawing = drawing.replace(": #000000", f": {INK}").replace(": #ffffff", f": {PAPER}")
-    drawing = re.sub(r"(<text [^>]*fill: )(#\w+)", lambda m: m[1] + readable(m[2]), drawing)
-    display(Plot(f'<svg aria-label="{safe(description)}" fill="{INK}"{drawing}'))
+    drawing = re.sub(r"(<text [^>]*fill: )(#\w+)", lambda m: m[1] + svg.readable(m[2]), drawing)
+    display(Plot(f'<svg aria-label="{svg.safe(description)}" fill="{INK}"{drawing}'))

@@ -2,15 +2,13 @@
 
 from collections.abc import Mapping
 
-import ipywidgets
-
 from l2s_teach.search import Lattice, expert_table, follow, potential_loss, q_value, tutor, value
 from l2s_teach.search.task import Action, State
 from l2s_teach.views import svg
 from l2s_teach.views.boxes import END, START, figure, grid, heading, label, legend, rule
 from l2s_teach.views.lattice import COLOURED_KEY, PATH_KEY, RING_KEY, Layout, Marks, clicked
 from l2s_teach.views.svg import BLUE, GREY, Svg
-from l2s_teach.views.widget import InputProblem, Widget
+from l2s_teach.views.widget import InputProblem, Widget, dropdown
 
 EXPERT_MARK, TUTOR_MARK = "★", "▲"
 KEYS = [
@@ -87,11 +85,8 @@ class PolicyEditor(Widget):
         if not lattice.branching:
             raise InputProblem("This lattice offers no choice, so there is no policy to edit.")
         self.lattice, self.policy = lattice, dict(policy)
-        narrow = {"width": "auto"}
-        self.state = ipywidgets.Dropdown(
-            options=lattice.branching, description="In state", layout=narrow
-        )
-        self.action = ipywidgets.Dropdown(description="τ takes", layout=narrow)
+        self.state = dropdown("In state", lattice.branching, "auto")
+        self.action = dropdown("τ takes", width="auto")
         self.change({})
         self.watch(self.state, lambda _: self.change({}))
         self.watch(self.action, lambda action: self.change({self.state.value: action}))

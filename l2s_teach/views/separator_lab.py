@@ -38,7 +38,7 @@ from l2s_teach.views.boxes import (
 from l2s_teach.views.lattice import COLOURED_KEY, PATH_KEY, Marks, clicked, compact_layout
 from l2s_teach.views.plane import FAINT, SQUARE_KEYS, Plane, separator_key
 from l2s_teach.views.svg import BLUE, GREY, INK, ORANGE, Svg
-from l2s_teach.views.widget import InputProblem, Widget
+from l2s_teach.views.widget import InputProblem, Widget, checkbox
 
 CURVE_WIDTH, CURVE_HEIGHT, CURVE_GAP = 660, 34, 8
 KEYS = [
@@ -137,12 +137,8 @@ class SeparatorLab(Widget):
                 angle % 360, min=0, max=360, step=0.1, description="θ", readout_format=".1f"
             )
         )
-        self.ticks = {
-            state: ipywidgets.Checkbox(
-                description=str(state), indent=False, layout={"width": "auto"}
-            )
-            for state in sorted(lattice.branching, key=lambda state: str(state).rjust(9))
-        }
+        states = sorted(lattice.branching, key=lambda state: str(state).rjust(9))
+        self.ticks = {state: checkbox(str(state)) for state in states}
         self.train_on(training)
         for tick in self.ticks.values():
             self.watch(tick, lambda _: self.train_on(self.ticked()))

@@ -2,13 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
-import ipywidgets
-
 from l2s_teach.search import Lattice, Table, value, visits
 from l2s_teach.views.boxes import bar, figure, grid, heading, label, legend
 from l2s_teach.views.lattice import FINAL_KEY, Layout, Marks
 from l2s_teach.views.svg import BLUE, GREY, Svg, line_key
-from l2s_teach.views.widget import InputProblem, Widget
+from l2s_teach.views.widget import InputProblem, Steps, Widget, dropdown
 
 THICKEST = 7
 KEYS = [
@@ -51,13 +49,9 @@ class SoftPolicyPlayer(Widget):
             raise InputProblem("Give at least one run, and at least one policy in each.")
         self.lattice, self.runs = lattice, dict(runs)
         last = min(map(len, runs.values())) - 1
-        self.signal = ipywidgets.Dropdown(
-            options=list(runs), value=shown or next(iter(runs)), description="Signal"
-        )
-        self.step = ipywidgets.IntSlider(step, max=last, description="Step")
-        self.play = ipywidgets.Play(self.step.value, max=last, interval=250, show_repeat=False)
-        ipywidgets.link((self.play, "value"), (self.step, "value"))
-        self.show([self.watch(self.signal), self.play, self.watch(self.step)])
+        self.signal = self.watch(dropdown("Signal", list(runs), value=shown or next(iter(runs))))
+        self.step = self.watch(Steps(step, max=last, description="Step"))
+        self.show([self.signal, self.step.player(250), self.step])
 
     def picture(self) -> Svg:
         policies = {name: run[self.step.value] for name, run in self.runs.items()}

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable
+from textwrap import dedent
 
 from IPython.display import Markdown
 
@@ -11,8 +12,6 @@ def show_source(*definitions: Callable[..., object]) -> Markdown:
     blocks = []
     for definition in map(inspect.unwrap, definitions):
         file = definition.__module__.replace(".", "/") + ".py"
-        lines = inspect.getsource(definition).splitlines()
-        indent = len(lines[0]) - len(lines[0].lstrip())
-        code = "\n".join(line[indent:] for line in lines)
+        code = dedent(inspect.getsource(definition)).rstrip()
         blocks.append(f"```python\n# {file}\n{code}\n```")
     return Markdown("\n\n".join(blocks))

@@ -23,10 +23,11 @@ from l2s_teach.views.boxes import (
     wrapped,
 )
 from l2s_teach.views.svg import BLUE, GREEN, GREY, RED, Svg
-from l2s_teach.views.widget import InputProblem, Widget
+from l2s_teach.views.widget import InputProblem, Steps, Widget, dropdown
 from l2s_teach.views.words import reads_right_to_left, word_row, word_width
 
 MOST_WORDS, MOST_LETTERS = 60, 40
+CHIP_KEYS = [(svg.box_key(GREEN, opacity=0.4), "right"), (svg.box_key(RED, opacity=0.4), "✗ wrong")]
 LETTER = r"""[^\s.,;:!?()\[\]"“”«»…$%/'-]"""
 CLITIC = r"'(?:s|re|ve|ll|d|m)\b"
 TOKEN = re.compile(
@@ -65,21 +66,21 @@ def labels_picture(
         lines.append([Box(), row])
         for name, labels in zip(names, rows.values()):
             chips = [
-                _chip(written, truth, width).at(x - width / 2, 0)
+                chip(written, truth, width).at(x - width / 2, 0)
                 for written, x, width in zip(labels[line], row.centres, row.widths)
             ]
             lines.append([name, Box("".join(chips), row.width, 23)])
     boxes = [grid(lines, [START, END if backwards else START], gap=8, row_gap=4)]
     if truth:
-        marks = {GREEN: "right", RED: "✗ wrong"}
-        boxes.append(legend((svg.box_key(c, opacity=0.4), says) for c, says in marks.items()))
+        boxes.append(legend(CHIP_KEYS))
     said = "; ".join(f"{name}: {' '.join(labels)}" for name, labels in rows.items())
     return figure(f"{' '.join(words)} — {said}", *boxes)
 
 
-def _chip(written: str, truth: str | None, width: float) -> Box:
+def chip(written: str, truth: str | None, width: float, size: float = 11.5) -> Box:
+    """A label on a card that says if it is right, when the truth is known."""
     colour = BLUE if truth is None else GREEN if written == truth else RED
-    face = padded(label(f"✗ {written}" if colour == RED else written, 11.5), width, 23)
+    face = padded(label(f"✗ {written}" if colour == RED else written, size), width, round(2 * size))
     return framed(face, colour, padding=0, fill_opacity=0.22, stroke=None)
 
 
@@ -109,26 +110,15 @@ class DerailWidget(Widget):
         super().__init__()
         self.imitator, self.explorer = imitator, explorer
         self.sentence = self.watch(sentence_box(sentence), self.read_all)
-        self.language = self.watch(
-            ipywidgets.Dropdown(options=imitator.labels, value=language, description="It is in")
-        )
+        self.language = self.watch(dropdown("It is in", imitator.labels, value=language))
         count = len(typed_words(sentence))
-        self.read = self.watch(ipywidgets.IntSlider(count, 0, count, description="Words read"))
-        buttons = [self.button("Rewind", self.rewind), self.button("Next word", self.advance)]
+        self.read = self.watch(Steps(count, 0, count, description="Words read"))
+        buttons = self.button("Rewind", self.read.rewind), self.button("Next word", self.read.move)
         self.show([self.sentence], [self.language, self.read, *buttons])
 
     def read_all(self, sentence: str) -> None:
         """Fit the slider to a new sentence."""
-        self.read.max = len(typed_words(sentence))
-        self.read.value = self.read.max
-
-    def rewind(self) -> None:
-        """Go back to before the first word."""
-        self.read.value = 0
-
-    def advance(self) -> None:
-        """Label one more word."""
-        self.read.value += 1
+        self.read.end_at(len(typed_words(sentence)))
 
     def picture(self) -> Svg:
         words, truth = typed_words(self.sentence.value), self.language.value

@@ -10,7 +10,7 @@ from l2s_teach.views import svg
 from l2s_teach.views.arcs import Arc, arc_diagram
 from l2s_teach.views.boxes import END, START, Box, figure, label, legend, stack
 from l2s_teach.views.svg import BLUE, GREEN, INK, ORANGE, RED, Svg
-from l2s_teach.views.widget import InputProblem, Widget
+from l2s_teach.views.widget import InputProblem, Widget, dropdown
 from l2s_teach.views.words import reads_right_to_left, word_row
 
 # (right before, right now) -> meaning, mark, colour, dashes, thickness
@@ -29,6 +29,12 @@ def right_heads(gold: Sentence, parsed: Sentence) -> list[bool | None]:
     """Whether each word has its gold head. None for punctuation, and where there is no tree."""
     triples = zip(gold.tags, gold.heads or [None] * len(gold), parsed.heads or ())
     return [None if tag == "PUNCT" or head is None else head == got for tag, head, got in triples]
+
+
+def tally(gold: Sentence, parsed: Sentence) -> str:
+    """The count of right heads, in words. Empty if no head is scored."""
+    scored = [right for right in right_heads(gold, parsed) if right is not None]
+    return f"{sum(scored)} of {len(scored)} heads right" if scored else ""
 
 
 def judged_arcs(gold: Sentence, before: Sentence, now: Sentence) -> list[Arc]:
@@ -60,17 +66,11 @@ def transfer_picture(
     too_long: bool = False,
 ) -> Svg:
     """The gold tree, the parse of the words as written and, given an order, the parse in it."""
-
-    def tally(parsed: Sentence) -> str:
-        scored = [right for right in right_heads(gold, parsed) if right is not None]
-        return f": {sum(scored)} of {len(scored)} heads right" if scored else ""
-
     trees = {"Gold tree": judged_arcs(gold, gold, gold)} if gold.heads else {}
-    trees[f"Parsed as written{tally(before)}"] = judged_arcs(gold, before, before)
-    if after is not None:
-        trees[f"Parsed in that order, then restored{tally(after)}"] = judged_arcs(
-            gold, before, after
-        )
+    for how, parsed in ("as written", before), ("in that order, then restored", after):
+        if parsed is not None:
+            title = f"Parsed {how}: {tally(gold, parsed)}".removesuffix(": ")
+            trees[title] = judged_arcs(gold, before, parsed)
     every = [arc for arcs in trees.values() for arc in arcs]
     rows: list[tuple[str, Box]] = [
         (title, arc_diagram(gold.words, arcs, () if k else gold.tags, room_for=every))
@@ -112,24 +112,15 @@ class TransferWidget(Widget):
         treebanks = {f"{LANGUAGES[name]} {name[3:].upper()}": name for name in LANGUAGES}
         names = list(texts) if texts else SAMPLES | treebanks
         spaces = ["gated"] * bool(source) + ["swaps", "segments", "itg"]
-        self.language = ipywidgets.Dropdown(options=names, description="Text")
+        self.language = self.watch(dropdown("Text", names, "190px"), self.turn_to)
+        self.space = self.watch(dropdown("Reorder by", spaces, "175px", value=space or spaces[0]))
         self.number = ipywidgets.BoundedIntText(1, min=1, description="Sentence")
-        self.space = ipywidgets.Dropdown(
-            options=spaces, value=space or spaces[0], description="Reorder by"
-        )
-        self.language.layout.width, self.space.layout.width = "190px", "175px"
         self.number.layout.width = "135px"
         self.turn_to(self.language.value)
         self.number.value = sentence
-        self.show(
-            [
-                self.watch(self.language, self.turn_to),
-                self.watch(self.number),
-                self.watch(self.space),
-                self.button("Next that improves", lambda: self.seek(+1)),
-                self.button("Next that gets worse", lambda: self.seek(-1)),
-            ],
-        )
+        better = self.button("Next that improves", lambda: self.seek(+1))
+        worse = self.button("Next that gets worse", lambda: self.seek(-1))
+        self.show([self.language, self.watch(self.number), self.space, better, worse])
 
     def turn_to(self, name: str) -> None:
         """Turn to another text, at the same sentence if it has that many."""

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import partial, reduce
 
-import ipywidgets
 import numpy as np
 
 from l2s_teach.corpus import Sentence
@@ -23,7 +22,7 @@ from l2s_teach.views import svg
 from l2s_teach.views.arcs import Arc, arc_diagram, arc_levels, arcs_of
 from l2s_teach.views.boxes import START, Box, beside, figure, framed, label, legend, padded, stack
 from l2s_teach.views.svg import BLUE, GREEN, GREY, ORANGE, PURPLE, RED, WIDTH, Svg
-from l2s_teach.views.widget import InputProblem, Widget
+from l2s_teach.views.widget import InputProblem, Widget, sentence_list
 from l2s_teach.views.words import word_row
 
 KEYS = [
@@ -34,6 +33,12 @@ KEYS = [
 ]
 
 
+def position(sentence: Sentence, taken: Sequence[int] = ()) -> tuple[Parsing, ParserState]:
+    """A sentence's task, and the state that these actions lead to."""
+    (task,) = parsing_tasks([sentence])
+    return task, reduce(task.step, taken, task.start())
+
+
 def oracle(task: Parsing, state: ParserState) -> tuple[list[int], ParserState]:
     """What the expert does from a state to the end, and where that leads."""
     rng = np.random.default_rng(0)  # the expert draws nothing
@@ -42,8 +47,7 @@ def oracle(task: Parsing, state: ParserState) -> tuple[list[int], ParserState]:
 
 def parse_picture(sentence: Sentence, taken: Sequence[int] = ()) -> Svg:
     """The state that these actions lead to, for a sentence with a projective tree."""
-    (task,) = parsing_tasks([sentence])
-    state = reduce(task.step, taken, task.start())
+    task, state = position(sentence, taken)
     _, best = oracle(task, state)
     arcs = _arcs(sentence.heads or (), heads_of(state), heads_of(best))
     levels = max(arc_levels(arcs_of(sentence)).values(), default=0) + 1
@@ -115,11 +119,13 @@ class ParseWidget(Widget):
         """Opens on the first sentence, after `taken`. Trees with crossing arcs are left out."""
         super().__init__()
         self.sentences = [sentence for sentence in sentences if _is_projective(sentence)]
-        self.taken = list(taken)
-        options = [(" ".join(s.words), k) for k, s in enumerate(self.sentences)]
-        picker = ipywidgets.Dropdown(options=options, description="Sentence")
-        picker.layout.width = "620px"
-        self.picker = self.watch(picker, lambda _: self.taken.clear())
+        if not self.sentences:
+            raise InputProblem("Give at least one sentence whose tree has no crossing arcs.")
+        self.taken: list[int] = []
+        self.picker = sentence_list(self.sentences, width="620px")
+        self.watch(self.picker, lambda _: self.taken.clear())
+        for action in taken:
+            self.take(action)
         self.on_click(lambda key: self.take(int(key)))
         buttons = [self.button(name, partial(self.take, a)) for a, name in enumerate(ACTION_NAMES)]
         buttons += [
@@ -130,14 +136,9 @@ class ParseWidget(Widget):
         ]
         self.show([self.picker], buttons)
 
-    def position(self) -> tuple[Parsing, ParserState]:
-        """The chosen sentence's task, and the state reached in it."""
-        (task,) = parsing_tasks([self.sentences[self.picker.value]])
-        return task, reduce(task.step, self.taken, task.start())
-
     def take(self, action: int) -> None:
         """Take an action, good or bad, if it is allowed."""
-        task, state = self.position()
+        task, state = position(self.sentences[self.picker.value], self.taken)
         if action not in (allowed := task.actions(state)):
             names = " or ".join(ACTION_NAMES[a] for a in allowed)
             advice = f"choose {names}" if names else "the tree is finished"
@@ -146,12 +147,13 @@ class ParseWidget(Widget):
 
     def follow_oracle(self, moves: int | None = None) -> None:
         """Let the oracle make this many moves, or all that remain."""
-        self.taken += oracle(*self.position())[0][:moves]
+        task, state = position(self.sentences[self.picker.value], self.taken)
+        self.taken += oracle(task, state)[0][:moves]
 
     def picture(self) -> Svg:
         return parse_picture(self.sentences[self.picker.value], self.taken)
 
 
 def _is_projective(sentence: Sentence) -> bool:
-    (task,) = parsing_tasks([sentence])
-    return task.loss(oracle(task, task.start())[1]) == 0
+    task, start = position(sentence)
+    return task.loss(oracle(task, start)[1]) == 0

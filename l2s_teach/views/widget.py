@@ -1,6 +1,6 @@
-"""What all widgets share: a canvas for SVG, guarded handlers, and a still picture."""
+"""What all widgets share: a canvas for SVG, guarded handlers, a still picture, and controls."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
@@ -9,6 +9,7 @@ import anywidget
 import ipywidgets
 import traitlets
 
+from l2s_teach.corpus import Sentence
 from l2s_teach.slips import Slip
 from l2s_teach.views.svg import Svg, safe
 
@@ -115,6 +116,45 @@ class Widget(ipywidgets.VBox):
         still = Svg(self.canvas.svg)._repr_mimebundle_()
         still["text/html"] += STILL_CAPTION
         return super()._repr_mimebundle_(**options) | still
+
+
+class Steps(ipywidgets.IntSlider):
+    """A slider over the steps of a process. It stops at its ends."""
+
+    def move(self, steps: int = 1) -> None:
+        """Go forward or back."""
+        self.value += steps
+
+    def rewind(self) -> None:
+        """Go back to the start."""
+        self.value = 0
+
+    def end_at(self, last: int) -> None:
+        """Set the last step, and go there."""
+        self.max = last
+        self.value = last
+
+    def player(self, interval: int) -> ipywidgets.Play:
+        """Buttons that play the steps, one every `interval` milliseconds."""
+        play = ipywidgets.Play(self.value, max=self.max, interval=interval, show_repeat=False)
+        ipywidgets.link((play, "value"), (self, "value"))
+        return play
+
+
+def dropdown(name: str, options: Any = (), width: str | None = None, **chosen: Any) -> Any:
+    """A list to choose from. It opens on its first option, or on the given value= or label=."""
+    return ipywidgets.Dropdown(options=options, description=name, layout={"width": width}, **chosen)
+
+
+def sentence_list(sentences: Sequence[Sentence], **options: Any) -> Any:
+    """A dropdown whose value is the index of a sentence."""
+    texts = [(" ".join(sentence.words), k) for k, sentence in enumerate(sentences)]
+    return dropdown("Sentence", texts, **options)
+
+
+def checkbox(name: str, ticked: bool = False) -> ipywidgets.Checkbox:
+    """A box to tick, as wide as its name."""
+    return ipywidgets.Checkbox(ticked, description=name, indent=False, layout={"width": "auto"})
 
 
 def raised_by(function: Callable[..., object], *arguments: object) -> Exception | None:

@@ -1,13 +1,8 @@
 """Dependency arcs, without a browser."""
 
-from xml.etree import ElementTree
-
 from l2s_teach.corpus import Sentence, load_sample
 from l2s_teach.views.arcs import Arc, arc_diagram, arc_levels, arcs_of, tree_picture
-
-
-def texts(picture):
-    return [node.text for node in ElementTree.fromstring(picture).findall(".//{*}text")]
+from tests.views.pictures import texts
 
 
 def test_every_word_tag_and_label_is_drawn_as_text():

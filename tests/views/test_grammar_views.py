@@ -38,3 +38,8 @@ def test_only_shares_that_are_far_from_the_gold_ones_are_marked():
         grammars_picture({"ja": gold | change}, {"ja": gold}) for change in ({}, {"obj": 1.0})
     )
     assert wrong.count("stroke-dasharray") == right.count("stroke-dasharray") + 1
+
+
+def test_a_kind_that_was_not_fitted_gets_no_dot():
+    picture = grammars_picture({"mine": {"obj": 1.0}}, {"mine": {"aux": 0.0}}, ["obj", "aux"])
+    assert picture.count("<circle") == 2  # the object's, and the legend's

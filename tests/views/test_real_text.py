@@ -11,12 +11,10 @@ from l2s_teach.tasks.parsing import LEFT, RIGHT, SHIFT
 from l2s_teach.views.svg import WIDTH
 from l2s_teach.views.tags import TaggerWidget, labels_picture, typed_words
 from l2s_teach.views.transitions import ParseWidget, parse_picture
+from l2s_teach.views.widget import InputProblem
+from tests.views.pictures import texts
 
 DOGS = Sentence(["big", "dogs", "<bark>"], ["ADJ", "NOUN", "VERB"], [2, 3, 0])
-
-
-def texts(picture):
-    return [node.text for node in ElementTree.fromstring(picture).findall(".//{*}text")]
 
 
 @pytest.mark.parametrize(
@@ -79,3 +77,11 @@ def test_an_illegal_action_is_explained_and_not_taken():
 def test_trees_with_crossing_arcs_are_left_out_of_the_picker():
     crossing = Sentence(list("abcd"), ["X"] * 4, [3, 4, 0, 3])
     assert ParseWidget([crossing, DOGS]).sentences == [DOGS]
+    with pytest.raises(InputProblem, match="no crossing arcs"):
+        ParseWidget([crossing])
+
+
+def test_the_widget_does_not_open_after_an_illegal_action():
+    assert ParseWidget([DOGS], taken=[SHIFT, LEFT]).taken == [SHIFT, LEFT]
+    with pytest.raises(InputProblem, match="LEFT is not allowed here"):
+        ParseWidget([DOGS], taken=[LEFT])

@@ -1,13 +1,12 @@
 """The pictures and widgets of lessons 10 and 11, without a browser."""
 
-from xml.etree import ElementTree
-
 import pytest
 
 from l2s_teach.corpus import Sentence, load_sample
 from l2s_teach.transfer import train_graph_parser
 from l2s_teach.views.inversion_cost import CostWidget
 from l2s_teach.views.transfer import TransferWidget, judged_arcs, right_heads, transfer_picture
+from tests.views.pictures import texts
 
 GOLD = load_sample("fr")[1]  # heads 3 3 0 3
 
@@ -15,10 +14,6 @@ GOLD = load_sample("fr")[1]  # heads 3 3 0 3
 @pytest.fixture(scope="module")
 def parser():
     return train_graph_parser(load_sample("en"))
-
-
-def texts(picture):
-    return [node.text for node in ElementTree.fromstring(picture).findall(".//{*}text")]
 
 
 def test_fixed_and_broken_arcs_are_marked_by_more_than_colour():

@@ -1,7 +1,6 @@
 """The chain and the reordering playground, without a browser."""
 
 from itertools import permutations
-from xml.etree import ElementTree
 
 import pytest
 
@@ -13,14 +12,11 @@ from l2s_teach.views.heat_map import table_picture
 from l2s_teach.views.playground import Playground
 from l2s_teach.views.recurrences import recurrence_picture
 from l2s_teach.views.word_rows import order_row, score_picture, signed
+from tests.views.pictures import texts
 
 TABLE = english_table()
 ENGLISH, FRENCH = load_sample("en"), load_sample("fr")
 MANGE = FRENCH[2]  # Je l' ai mangé avec dégoût
-
-
-def texts(picture):
-    return [node.text or "" for node in ElementTree.fromstring(picture).findall(".//{*}text")]
 
 
 def says(widget, words):
