@@ -11,7 +11,6 @@ from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
-from uuid import uuid4
 
 import numba
 import numpy as np
@@ -19,6 +18,8 @@ import pooch
 from numba.core import serialize
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
+
+from l2s_teach.files import write_whole
 
 PACKAGE = Path(__file__).parent
 NEVER_COMPILED = {"commands", "exercises", "views"}
@@ -71,6 +72,4 @@ class CodeCache(NullCache):
         if path and not result.library.has_dynamic_globals:
             with suppress(OSError):
                 path.parent.mkdir(parents=True, exist_ok=True)
-                draft = path.with_name(uuid4().hex)  # so that no kernel can read half a file
-                draft.write_bytes(serialize.dumps(result._reduce()))
-                draft.replace(path)
+                write_whole(path, serialize.dumps(result._reduce()))

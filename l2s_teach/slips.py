@@ -3,9 +3,7 @@
 A traceback cannot help with these, so a notebook and the command show only the message.
 """
 
-from difflib import get_close_matches
 from importlib.util import find_spec
-from pathlib import Path
 
 EXTRAS = {  # the modules that each extra of pyproject.toml brings
     "neural": ("torch", "transformers"),
@@ -21,24 +19,8 @@ class Slip(Exception):
         return str(self).splitlines()
 
 
-class MissingFile(Slip, FileNotFoundError):
-    """A file to read is not there."""
-
-
 class MissingExtra(Slip, ImportError):
     """An optional part of the installation is not there."""
-
-
-def existing_file(name: str | Path) -> Path:
-    """The path of a file that is about to be read, with ~ expanded."""
-    path = Path(name).expanduser()
-    if path.is_dir():
-        raise MissingFile(f"{path.absolute()} is a folder. Name a file in it.")
-    if not path.exists():
-        similar = get_close_matches(path.name, [other.name for other in path.parent.glob("*")], 1)
-        advice = f"Did you mean {similar[0]}?" if similar else "Check its name and its folder."
-        raise MissingFile(f"There is no file {path.name} in {path.parent.absolute()}. {advice}")
-    return path
 
 
 def require_extra(extra: str) -> None:

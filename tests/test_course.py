@@ -22,6 +22,8 @@ BASE = {
     "stats",
     "bootstrap",
     "slips",
+    "files",
+    "counting",
     "code_cache",
     "interrupts",
 }

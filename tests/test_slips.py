@@ -5,20 +5,20 @@ import sys
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
-from l2s_teach import slips
+from l2s_teach import files, slips
 from l2s_teach.commands import course
 
 
 def test_a_missing_file_names_its_folder_and_a_similar_file(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "mine.conllu").touch()
-    assert slips.existing_file("mine.conllu").samefile(tmp_path / "mine.conllu")
+    assert files.existing_file("mine.conllu").samefile(tmp_path / "mine.conllu")
     with pytest.raises(FileNotFoundError, match="Did you mean mine.conllu") as caught:
-        slips.existing_file("mine.conll")
+        files.existing_file("mine.conll")
     assert str(tmp_path) in str(caught.value)
     for name, advice in [("no/such.txt", "Check its name"), (".", "is a folder")]:
         with pytest.raises(slips.Slip, match=advice):
-            slips.existing_file(name)
+            files.existing_file(name)
 
 
 def test_an_extra_is_looked_for_but_not_imported(monkeypatch):

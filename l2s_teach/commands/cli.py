@@ -10,6 +10,7 @@ from io import TextIOWrapper
 from pathlib import Path
 from typing import NoReturn
 
+from l2s_teach.files import user_path
 from l2s_teach.slips import Slip, require_extra
 
 
@@ -113,11 +114,6 @@ def refresh(arguments: Namespace) -> None:
 def prepend(variable: str, folder: Path) -> None:
     """Put a folder first in an environment variable that lists folders."""
     os.environ[variable] = os.pathsep.join(filter(None, [str(folder), os.environ.get(variable)]))
-
-
-def user_path(typed: str) -> Path:
-    """A path as typed. Not every shell expands ~."""
-    return Path(os.path.expanduser(typed))  # noqa: PTH111 (Path's own raises on an unknown user)
 
 
 class OneLineParser(ArgumentParser):

@@ -1,7 +1,6 @@
 """The notebooks as files: find them, clean them and re-execute them."""
 
 import os
-import shutil
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +9,8 @@ from jupyter_client import AsyncKernelManager
 from jupyter_client.kernelspec import KernelSpecManager
 from nbclient import NotebookClient
 from nbformat import NotebookNode
+
+from l2s_teach.files import write_whole
 
 PACKAGE = Path(__file__).resolve().parents[1]
 CHECKOUT_NOTEBOOKS = PACKAGE.parent / "notebooks"
@@ -84,8 +85,4 @@ def refresh(path: Path) -> None:
     after = as_bytes(clean(execute(read(path))))
     if path.read_bytes() != before:
         raise OSError(f"{path} was changed while it ran, so it is left as it is")
-    draft = path.with_name(f".{path.name}.new")
-    draft.touch(0o600)
-    draft.write_bytes(after)
-    shutil.copymode(path, draft)
-    draft.replace(path)
+    write_whole(path, after)

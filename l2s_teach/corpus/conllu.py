@@ -21,7 +21,7 @@ from l2s_teach.corpus.lines import (
     is_word,
 )
 from l2s_teach.corpus.sentence import TAGS, Sentence, tree_fault
-from l2s_teach.slips import existing_file
+from l2s_teach.files import existing_file
 
 MAX_WORDS = 1000
 OLD_TAGS = {"CONJ": "CCONJ"}  # from version 1 of UD
@@ -60,7 +60,7 @@ def read_leniently(path: str | Path) -> tuple[list[Sentence], list[ConlluError]]
     chains = {}  # for each sentence whose heads are 0, 1, 2, … with no labels: its first line
     for block in filter(None, map(_without_spaces, _blocks(path))):
         numbers, rows = zip(*_word_rows(path, block))
-        sentence = _tagged(path, numbers, rows, "\n".join(line for _, line in block))
+        sentence = _tagged(path, numbers, rows, "\n".join([line for _, line in block]))
         heads, labels = tree_columns(rows)
         if heads and len(heads) > 1 and not any(heads) and not labels:
             faults.append(PlaceholderHeads(path, numbers[0], "every head is 0"))

@@ -11,6 +11,7 @@ from requests.adapters import HTTPAdapter, Retry
 
 from l2s_teach.corpus.conllu import read_conllu
 from l2s_teach.corpus.sentence import Sentence
+from l2s_teach.files import user_path
 from l2s_teach.slips import Slip
 
 BASE_URL = "https://raw.githubusercontent.com/UniversalDependencies/"
@@ -55,7 +56,7 @@ def load_sample(language: str) -> list[Sentence]:
 
 def data_folder() -> Path:
     """Where treebanks are kept: the folder named by L2S_TEACH_DATA, or else the user's cache."""
-    return Path(os.environ.get("L2S_TEACH_DATA") or pooch.os_cache("l2s-teach")).expanduser()
+    return user_path(os.environ.get("L2S_TEACH_DATA") or pooch.os_cache("l2s-teach"))
 
 
 def treebank_path(name: str, split: str = "test") -> Path:

@@ -4,19 +4,14 @@ import re
 from collections.abc import Iterable
 from difflib import SequenceMatcher
 from pathlib import Path
-from uuid import uuid4
 
 from l2s_teach.corpus.conllu import form_of, tag_of, tree_columns
 from l2s_teach.corpus.lines import DEPREL, FORM, HEAD, LEMMA, UPOS, is_word
 from l2s_teach.corpus.sentence import Sentence, tree_fault, without_analysis
-from l2s_teach.slips import Slip
+from l2s_teach.files import write_whole
 
 CELL = re.compile(r"[^\t\r\n]*")
 TEXT_COMMENT = re.compile(r"#\s*text\s*=")
-
-
-class CannotWrite(Slip, OSError):
-    """A file cannot be written. The message names it and the cause."""
 
 
 def format_conllu(sentence: Sentence) -> str:
@@ -64,18 +59,4 @@ def _for_other_words(sentence: Sentence) -> str:
 
 def write_conllu(sentences: Iterable[Sentence], path: str | Path) -> None:
     """Write a file in UTF-8, whole or not at all."""
-    data = "".join(map(format_conllu, sentences)).encode("utf-8")
-    path = Path(path).expanduser()
-    if path.exists() and not path.is_file():  # a pipe or a device must not be replaced
-        path.write_bytes(data)
-        return
-    draft = path.resolve().with_name(f".{uuid4().hex}.part")
-    try:
-        draft.touch(path.stat().st_mode if path.exists() else 0o666)
-        draft.write_bytes(data)
-        draft.replace(path.resolve())
-    except OSError as error:
-        raise CannotWrite(f"cannot write {path}: {error.strerror}") from error
-    finally:
-        if draft.exists():
-            draft.unlink()
+    write_whole(path, "".join(map(format_conllu, sentences)).encode("utf-8"))

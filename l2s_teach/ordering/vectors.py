@@ -9,7 +9,8 @@ from typing import TextIO
 
 import numpy as np
 
-from l2s_teach.slips import Slip, existing_file
+from l2s_teach.files import existing_file
+from l2s_teach.slips import Slip
 
 BLANK = re.compile(r"[ \t]|$")  # other blanks, such as the no-break space, can be part of a word
 

@@ -164,6 +164,13 @@ def test_unfinished_trees_are_never_overwritten(parse, tmp_path, cells):
         parse(mine, "--output", mine)
 
 
+def test_a_name_may_begin_with_a_tilde_that_is_nobodys_home(parse, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    saved(tmp_path / "~draft.txt", "The/DET cat/NOUN sleeps/VERB")
+    parse("~draft.txt", "--reorder", "none", "--output", "~draft.conllu")
+    assert read_conllu(tmp_path / "~draft.conllu")[0].words == ("The", "cat", "sleeps")
+
+
 def test_a_read_only_folder_is_found_before_training(parse, tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(os, "access", lambda path, mode: path != tmp_path)  # root writes anywhere
     with pytest.raises(OSError, match="read-only"):
