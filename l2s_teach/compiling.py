@@ -14,7 +14,6 @@ from typing import Any, TypeVar
 
 import numba
 from numba.extending import (
-    intrinsic,
     models,
     overload,
     overload_method,
@@ -24,6 +23,7 @@ from numba.extending import (
 )
 
 from l2s_teach.code_cache import CodeCache
+from l2s_teach.counting import WithoutLocks
 from l2s_teach.interrupts import WATCHED, hides_an_interrupt, in_another_thread
 
 Class = TypeVar("Class", bound=type)
@@ -74,7 +74,7 @@ def compiled(function: Callable[..., Any], boundscheck: bool = True) -> Any:
     """The function as machine code, which is made or loaded at its first call."""
     if numba.config.DISABLE_JIT:
         return function
-    kernel = numba.njit(function, boundscheck=boundscheck)
+    kernel = numba.njit(function, boundscheck=boundscheck, pipeline_class=WithoutLocks)
     kernel._cache = CodeCache(function)
     kernel.compile = partial(in_another_thread, kernel.compile)
 
@@ -95,30 +95,3 @@ def compiled(function: Callable[..., Any], boundscheck: bool = True) -> Any:
 def unchecked(function: Callable[..., Any]) -> Any:
     """`compiled` with no checks of indices, for inner loops whose callers have checked them."""
     return compiled(function, boundscheck=False)
-
-
-def borrowed(value: Any) -> Any:
-    """The same value. In compiled code, its arrays stop counting their users, which is quicker.
-
-    Nothing keeps such an array alive, so use this only in a function that returns no part of it.
-    """
-    return value
-
-
-@intrinsic
-def without_owners(typing: Any, value: Any) -> Any:
-    def strip(llvm: Any, kind: Any, part: Any) -> Any:
-        if isinstance(kind, numba.types.Array):  # its first field points to the owner's counter
-            return llvm.insert_value(part, part.type.elements[0](None), 0)
-        for k, field in enumerate(kind if isinstance(kind, numba.types.BaseTuple) else ()):
-            part = llvm.insert_value(part, strip(llvm, field, llvm.extract_value(part, k)), k)
-        return part
-
-    def code(context: Any, llvm: Any, _: Any, arguments: Any) -> Any:
-        context.nrt.incref(llvm, value, result := strip(llvm, value, arguments[0]))
-        return result
-
-    return value(value), code
-
-
-overload(borrowed, jit_options=OPTIONS, strict=False)(lambda _: lambda value: without_owners(value))

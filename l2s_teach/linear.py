@@ -102,10 +102,11 @@ class Weights(NamedTuple):
     def add(self, features: Ints, code: int, amount: float) -> None:
         """w ← w + amount × φ, for one class."""
         current, lagged, mask = self.current, self.lagged, len(self.current) - 1
+        lag = amount * self.clock[0]
         for feature in features:
-            slot = (feature + code) & mask
+            slot = np.uint64((feature + code) & mask)
             current[slot] += amount
-            lagged[slot] += amount * self.clock[0]
+            lagged[slot] += lag
 
     def tick(self) -> None:
         """End a step, with or without an update."""

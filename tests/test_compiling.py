@@ -95,6 +95,27 @@ print(stops, int(train_tagger(sample).tag(sample[0].words) == list(sample[0].tag
     assert result(start(tmp_path, program)) == (6, True)
 
 
+def test_counting_without_locks_frees_every_array():
+    program = """
+import gc
+from numba.core.runtime import rtsys
+from l2s_teach.corpus import load_sample
+from l2s_teach.search import EXPERT, RANDOM, collect
+from l2s_teach.tasks import parsing_tasks
+def alive():
+    gc.collect()
+    counts = rtsys.get_allocation_stats()
+    return counts.mi_alloc - counts.mi_free
+situations = collect(parsing_tasks(load_sample("en")), EXPERT, RANDOM)
+in_use = alive() >= 3 * len(situations)  # a state, its features and its costs
+del situations
+print(alive(), int(in_use))
+"""
+    environment = os.environ | {"NUMBA_NRT_STATS": "1"}
+    output = subprocess.check_output([sys.executable, "-c", program], env=environment, text=True)
+    assert output.split() == ["0", "1"]
+
+
 def test_the_small_cases_pass_with_compiling_switched_off():
     tests = Path(__file__).parent
     small = [tests / "search" / "test_own_parts.py", tests / "tasks" / "test_parsing.py"]

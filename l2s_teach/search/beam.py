@@ -11,11 +11,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from l2s_teach.compiling import compilable, jitable
+from l2s_teach.compiling import jitable
 from l2s_teach.linear import Floats
-from l2s_teach.search.fast import FORMS, fastest
+from l2s_teach.search.fast import fastest
 from l2s_teach.search.inputs import horizon_of, some
-from l2s_teach.search.learners.perceptron import Linear, action_scores
 from l2s_teach.search.outcomes import Outcome
 from l2s_teach.search.policies import Classifier
 from l2s_teach.search.task import Action, State, Task
@@ -144,17 +143,3 @@ def checked_width(width: Any) -> int:
     if not isinstance(width, Integral) or width < 1:
         raise ValueError(f"The width must be a whole number, 1 or more, not {width!r}.")
     return min(int(width), WIDEST + 1)
-
-
-# The rest only tells `fastest` how to pass a Linear to compiled code.
-
-
-@compilable
-class CompiledLinear(NamedTuple):
-    weights: Floats
-
-    def scores(self, state: State, actions: Any, features: Any) -> Floats:
-        return action_scores(self.weights, features, actions)
-
-
-FORMS.update({Linear: lambda linear: CompiledLinear(linear.weights), int: int})

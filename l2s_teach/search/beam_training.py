@@ -11,7 +11,6 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba.extending import overload
 from numpy.typing import NDArray
 
 from l2s_teach.compiling import compilable, compiled, jitable
@@ -115,6 +114,9 @@ class PathPupil(NamedTuple):
         return scores
 
 
+FORMS[PathPupil] = lambda same: same  # `fastest` may pass it to compiled code
+
+
 @jitable
 def expert_path(task: Task, pupil: PathPupil) -> tuple[Ints, Floats]:
     """The expert's choices, and the score of each."""
@@ -170,9 +172,3 @@ def add(weights: Weights, features: Ints, codes: Ints, k: int, amount: float) ->
     """`add_action`, for features that no `fit` has checked."""
     check_hashed(features)
     add_action(weights, features, codes, k, amount)
-
-
-# For `fastest`. A compiled task gives arrays, which need no converting.
-overload(as_features)(lambda features: lambda features: features)
-overload(action_codes)(lambda actions: lambda actions: actions)
-FORMS.update(dict.fromkeys([PathPupil, np.ndarray], lambda same: same))

@@ -14,12 +14,17 @@ from typing import Any
 import numba
 import numpy as np
 from numba.core.cgutils import voidptr_t
-from numba.extending import intrinsic
+from numba.extending import intrinsic, overload
 from numpy.random import Generator
 
 from l2s_teach.compiling import COMPILABLE, add_method, compiled, jitable
-from l2s_teach.linear import Floats, Ints
-from l2s_teach.search.learners.perceptron import Linear, OnlinePerceptron, action_scores
+from l2s_teach.linear import Floats, Ints, action_codes
+from l2s_teach.search.learners.perceptron import (
+    Linear,
+    OnlinePerceptron,
+    action_scores,
+    as_features,
+)
 from l2s_teach.search.policies import Die, Draw, Expert, legal
 from l2s_teach.search.pricing import ClosedForm, Imitation, RollOuts
 
@@ -65,9 +70,7 @@ def as_rows(draw: Draw) -> Floats:
     """One row for each step. There is a KeyError if a policy's class is not in ROWS."""
     if draw and all(map(is_, draw, repeat(first := draw[0]))):
         return repeated(ROWS[type(first)](first), len(draw))
-    policies = dict(zip(map(id, draw), draw))
-    rows = {key: ROWS[type(policy)](policy) for key, policy in policies.items()}
-    return np.fromiter(chain(*map(rows.__getitem__, map(id, draw))), float).reshape(-1, 3)
+    return np.fromiter(chain(*[ROWS[type(p)](p) for p in draw]), float).reshape(-1, 3)
 
 
 @intrinsic
@@ -96,14 +99,20 @@ def act_in(row: Any, task: Any, situation: Any, rng: Any) -> int:
     return legal(row.act(task, situation.state, rng), situation.actions)
 
 
-add_method(numba.types.Array, "act", act)
-add_method(numba.types.Array, "act_in", act_in)
+def scores(weights: Any, state: Any, actions: Any, features: Any) -> Any:
+    return action_scores(weights, features, actions)
+
+
+for method in (act, act_in, scores):
+    add_method(numba.types.Array, method.__name__, method)
+overload(as_features)(lambda features: lambda features: features)  # these are arrays already
+overload(action_codes)(lambda actions: lambda actions: actions)
 
 FORMS: dict[type, Callable[[Any], Any]] = {
     list: as_rows,
     RollOuts: lambda pricing: RollOuts(np.array([as_rows(draw) for draw in pricing.draws])),
     OnlinePerceptron: lambda pupil: pupil.trainer,
     Generator: lambda rng: None,  # the dice of these policies have been thrown already
-    ClosedForm: lambda same: same,
-    Imitation: lambda same: same,
+    Linear: lambda linear: linear.weights,  # for a beam, which only asks for its `scores`
+    **dict.fromkeys([ClosedForm, Imitation, int, np.ndarray], lambda same: same),
 }

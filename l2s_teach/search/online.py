@@ -7,7 +7,6 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.random import Generator
 
-from l2s_teach.compiling import borrowed
 from l2s_teach.progress import progress_bar
 from l2s_teach.search.episodes import episode, prepare
 from l2s_teach.search.fast import fastest
@@ -98,4 +97,4 @@ def lols(tasks: Sequence[Task], learner: OnlineLearner, passes: int = 5, **optio
 
 def practise(task: Task, roll_in: Draw, pricing: Pricing, pupil: Pupil, rng: Generator) -> None:
     """An episode and its lesson in one call. When it is compiled, no situation passes to Python."""
-    borrowed(pupil).learn(episode(borrowed(task), borrowed(roll_in), borrowed(pricing), rng))
+    pupil.learn(episode(task, roll_in, pricing, rng))

@@ -14,7 +14,7 @@ from l2s_teach.search.pricing import finish
 from l2s_teach.search.task import Action, Seed, State, Task
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Outcome:
     """A complete path: its actions, its final state, and the loss there."""
 

@@ -1,6 +1,6 @@
 """Three ways to put a cost on each action of a state: roll out, ask the task, or imitate.
 
-`@jitable`, `@compilable` and `borrowed` do not change what the code means. They only make it fast.
+`@jitable` and `@compilable` do not change what the code means. They only make it fast.
 """
 
 from typing import Any, NamedTuple, Protocol
@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.random import Generator
 
-from l2s_teach.compiling import borrowed, compilable, jitable
+from l2s_teach.compiling import compilable, jitable
 from l2s_teach.linear import Floats
 from l2s_teach.search.policies import Draw, Policy, legal
 from l2s_teach.search.task import Action, State, Task
@@ -35,7 +35,7 @@ class RollOuts(NamedTuple):
         for k, action in enumerate(actions):
             after = task.step(state, action)
             for draw in self.draws:
-                _, final = finish(borrowed(task), after, t + 1, borrowed(draw), rng)
+                _, final = finish(task, after, t + 1, draw, rng)
                 losses[k] += task.loss(final) / len(self.draws)
         return losses - losses.min()
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from l2s_teach.compiling import borrowed, compiled, jitable, unchecked
+from l2s_teach.compiling import compiled, jitable, unchecked
 from l2s_teach.linear import Ints, combine
 
 # links[word]: its head; the word below it on the stack; its outermost two dependents on each side.
@@ -70,7 +70,7 @@ def read_atoms(words: Ints, tags: Ints, state: ParserState) -> Ints:
 @compiled
 def read_features(words: Ints, tags: Ints, templates: Ints, state: ParserState) -> Ints:
     """One feature for each template: its four atoms, combined."""
-    atoms, parts = read_atoms(words, tags, borrowed(state)), np.empty((4, len(templates)), np.int64)
+    atoms, parts = read_atoms(words, tags, state), np.empty((4, len(templates)), np.int64)
     for k in range(len(templates)):
         for j in range(4):
             parts[j, k] = atoms[np.uint64(templates[k, j])]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache, partial
 from itertools import chain, pairwise
 from typing import Any
 
@@ -34,12 +35,12 @@ MARGIN = max(abs(offset) for offset, _ in TEMPLATES)
 SHAPES = str.maketrans(
     "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789", "X" * 26 + "x" * 26 + "9" * 10
 )
-REPEATS = re.compile(r"(.)(?=\1)")
+without_repeats = lru_cache(maxsize=4096)(partial(re.compile(r"(.)(?=\1)").sub, ""))
 
 
 def spellings(word: str) -> tuple[str, ...]:
     """The views of a word, in the order of SPELLINGS. The shape of "McCoy-2" is "XxXx-9"."""
-    low, shape = word.lower(), REPEATS.sub("", word.translate(SHAPES))
+    low, shape = word.lower(), without_repeats(word.translate(SHAPES))
     return low, word, low[:1], low[:2], low[:3], low[-1:], low[-2:], low[-3:], low[-4:], shape, ""
 
 

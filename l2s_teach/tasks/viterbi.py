@@ -6,30 +6,19 @@ First-order means that a label's score depends on no earlier label but the last 
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from l2s_teach.compiling import compiled, jitable
 from l2s_teach.linear import Floats, Ints, Weights, combine
-from l2s_teach.search import Classifier, Outcome, Perceptron, Run
+from l2s_teach.search import Outcome, Perceptron, Run
 from l2s_teach.search.beam import follow
 from l2s_teach.search.beam_training import in_passes
 from l2s_teach.search.inputs import some
-from l2s_teach.search.learners.perceptron import action_scores
+from l2s_teach.search.learners.perceptron import FirstOrder, action_scores
 from l2s_teach.search.task import Seed, State
 from l2s_teach.tasks.tagging import NOTHING, Tagging
-
-
-@dataclass(frozen=True, eq=False)
-class FirstOrder(Classifier):
-    """A linear classifier for Tagging that reads the observed features and the last label alone."""
-
-    weights: Floats
-
-    def scores(self, state: State, actions: Any, features: Any) -> Floats:
-        return action_scores(self.weights, features[:-2], actions)
 
 
 @jitable

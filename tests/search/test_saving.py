@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from l2s_teach.corpus import load_sample
 from l2s_teach.search import (
     EXPERT,
     BetaMixture,
@@ -12,6 +13,7 @@ from l2s_teach.search import (
     Lookup,
     Perceptron,
     aggrevate,
+    beam_search,
     load_policy,
     lols,
     noisy_expert,
@@ -19,9 +21,10 @@ from l2s_teach.search import (
     save_policy,
     searn,
     survey_lattice,
+    train_for_beam,
 )
 from l2s_teach.search.tightrope import tightropes
-from l2s_teach.tasks import Tagger
+from l2s_teach.tasks import Tagger, structured_perceptron, tagging_tasks, viterbi_search
 
 SAVED = Path(__file__).with_name("saved_tagger_v1.npz")
 
@@ -39,6 +42,17 @@ def test_every_policy_of_a_run_comes_back_equal(tmp_path, tasks, learner, train)
         save_policy(policy, tmp_path / "model")
         loaded = load_policy(tmp_path / "model")
         assert loaded == policy and predict(tasks, loaded) == predict(tasks, policy)
+
+
+def test_the_models_for_a_beam_and_for_viterbi_come_back_equal(tmp_path):
+    tasks, learner = tagging_tasks(load_sample("en")), Perceptron(bits=12)
+    for run, search in [
+        (train_for_beam(tasks, learner, 2, passes=1), partial(beam_search, width=2)),
+        (structured_perceptron(tasks, learner, passes=1), viterbi_search),
+    ]:
+        save_policy(run.policy, tmp_path / "model")
+        loaded = load_policy(tmp_path / "model")
+        assert loaded == run.policy and search(tasks, loaded) == search(tasks, run.policy)
 
 
 def test_a_file_of_version_1_still_opens_and_tags():

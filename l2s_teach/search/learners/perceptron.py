@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from l2s_teach.compiling import borrowed, compilable, compiled, jitable, unchecked
+from l2s_teach.compiling import compilable, compiled, jitable, unchecked
 from l2s_teach.linear import Floats, Ints, Weights, action_codes, zero_weights
 from l2s_teach.search.policies import Classifier, Policy
 from l2s_teach.search.task import Seed, Situation, State
@@ -16,41 +16,28 @@ BATCH = 100_000  # situations per compiled call: an interrupt is heard between c
 NOT_HASHED = "The Perceptron needs hashed features: return hashed([...]) from features."
 
 
-@jitable
-def place(rows: int, codes: Ints, k: int) -> tuple[int, int]:
-    """Where φ(s, a_k) is: the state's one row with a_k's code, or else a_k's own row."""
-    return (0, codes[k]) if rows == 1 else (k, 0)
-
-
-@jitable
-def consecutive(codes: Ints) -> bool:
-    gaps = 0
-    for k in range(len(codes)):
-        gaps += codes[k] != codes[0] + k
-    return gaps == 0
-
-
 @unchecked
 def action_scores(weights: Floats, features: Ints, codes: Ints) -> Floats:
-    """w · φ(s, a) for each action. The number of weights is a power of two."""
+    """w · φ(s, a) for each action. The number of weights is a power of two.
+
+    φ(s, a) is the state's one row of features with the code of a, or else a's own row.
+    """
     rows, scores, mask = np.atleast_2d(features), np.zeros(len(codes)), len(weights) - 1
-    if len(rows) != 1 and len(rows) != len(codes):
+    if len(rows) == 1:
+        for i in range(0, len(codes), 3):  # three sums at once keep the processor busy
+            j, k = min(i + 1, len(codes) - 1), min(i + 2, len(codes) - 1)
+            first = second = third = 0.0
+            for f in range(rows.shape[1]):
+                first += weights[np.uint64((rows[0, f] + codes[i]) & mask)]
+                second += weights[np.uint64((rows[0, f] + codes[j]) & mask)]
+                third += weights[np.uint64((rows[0, f] + codes[k]) & mask)]
+            scores[i], scores[j], scores[k] = first, second, third
+    elif len(rows) == len(codes):
+        for k in range(len(codes)):
+            for feature in rows[k]:
+                scores[k] += weights[feature & mask]
+    else:
         raise ValueError("features must give one row for the state, or one for each action.")
-    if len(rows) == 1 and len(codes) > 4 and consecutive(codes):  # as a tagger's labels are
-        for j in range(rows.shape[1]):
-            start = (rows[0, j] + codes[0]) & mask
-            if start + len(codes) <= len(weights):  # the processor adds many neighbours at once
-                for k in range(len(codes)):
-                    scores[k] += weights[np.uint64(start + k)]
-            else:
-                for k in range(len(codes)):
-                    scores[k] += weights[(start + k) & mask]
-        return scores
-    for k in range(len(codes)):
-        (row, code), total = place(len(rows), codes, k), 0.0
-        for j in range(rows.shape[1]):
-            total += weights[np.uint64((rows[row, j] + code) & mask)]
-        scores[k] = total
     return scores
 
 
@@ -58,7 +45,7 @@ def action_scores(weights: Floats, features: Ints, codes: Ints) -> Floats:
 def add_action(weights: Weights, features: Ints, codes: Ints, k: int, amount: float) -> None:
     """w ← w + amount × φ(s, a_k)."""
     rows = np.atleast_2d(features)
-    row, code = place(len(rows), codes, k)
+    row, code = (0, codes[k]) if len(rows) == 1 else (k, 0)
     weights.add(rows[row], code, amount)
 
 
@@ -91,7 +78,14 @@ class Linear(Classifier):
         return len(self.weights)
 
     def __repr__(self) -> str:
-        return f"Linear({np.count_nonzero(self.weights):,} non-zero weights)"
+        return f"{type(self).__name__}({np.count_nonzero(self.weights):,} non-zero weights)"
+
+
+class FirstOrder(Linear):
+    """The model of tasks/viterbi.py. It cannot use the last two features of a Tagging task."""
+
+    def scores(self, state: State, actions: Any, features: Any) -> Floats:
+        return super().scores(state, actions, features[:-2])
 
 
 @compilable
@@ -173,7 +167,6 @@ def pack(situations: Sequence[Situation]) -> Packed:
 @compiled
 def update_each(trainer: Trainer, packed: Packed, order: Ints) -> None:
     """Update on the packed situations with these indices, in turn."""
-    trainer, packed = borrowed(trainer), borrowed(packed)
     for i in order:
         flat = packed.features[packed.feature_starts[i] : packed.feature_starts[i + 1]]
         features = flat.reshape(packed.rows[i], len(flat) // packed.rows[i])

@@ -6,20 +6,22 @@ written as its class's name and its fields. Each array is another entry, which t
 
 import json
 from dataclasses import fields
+from io import BytesIO
 from pathlib import Path
 from typing import Any
-from uuid import uuid4
 
 import numpy as np
 
-from l2s_teach.search.learners.perceptron import Linear
+from l2s_teach.files import existing_file, user_path, write_whole
+from l2s_teach.search.learners.perceptron import FirstOrder, Linear
 from l2s_teach.search.learners.separator import Separator
 from l2s_teach.search.mixtures import Interpolation, Mixture
 from l2s_teach.search.policies import Chance, Expert, Policy
-from l2s_teach.slips import Slip, existing_file
+from l2s_teach.slips import Slip
 
 FORMAT, VERSION = "l2s-teach policy", 1
-CLASSES = {c.__name__: c for c in (Expert, Chance, Linear, Separator, Mixture, Interpolation)}
+KINDS = (Expert, Chance, Linear, FirstOrder, Separator, Mixture, Interpolation)
+CLASSES = {kind.__name__: kind for kind in KINDS}
 
 
 class NotAPolicy(Slip, ValueError):
@@ -36,7 +38,7 @@ def save_policy(policy: Policy, path: str | Path) -> None:
         if isinstance(value, np.ndarray):
             arrays[name := f"array{len(arrays)}"] = value
             return {"array": name}
-        if type(value) not in CLASSES.values():
+        if type(value) not in KINDS:
             raise TypeError(
                 f"save_policy takes a run's .policy, not {type(value).__name__}. It knows only the"
                 " library's learners: to keep a classifier of your own, use pickle."
@@ -45,15 +47,10 @@ def save_policy(policy: Policy, path: str | Path) -> None:
         return {"class": type(value).__name__, **own}
 
     content = {"format": FORMAT, "version": VERSION, "policy": describe(policy)}
-    header, path = json.dumps(content, default=describe), Path(path).expanduser()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{uuid4().hex}")
-    try:
-        with draft.open("wb") as file:
-            np.savez_compressed(file, header=header, **arrays)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    header, archive = json.dumps(content, default=describe), BytesIO()
+    np.savez_compressed(archive, header=header, **arrays)
+    user_path(path).parent.mkdir(parents=True, exist_ok=True)
+    write_whole(path, archive.getvalue())
 
 
 def load_policy(path: str | Path) -> Policy:
