@@ -25,15 +25,14 @@ def attachment_counts(
     """
     if len(gold) != len(predicted):
         raise ValueError(f"{len(gold)} gold sentences but {len(predicted)} predicted ones")
-    counts = np.zeros((len(gold), 3), dtype=np.int64)
+    counts, ignored = np.zeros((len(gold), 3), dtype=np.int64), None if punctuation else "PUNCT"
     for k, (truth, guess) in enumerate(zip(gold, predicted)):
         if truth.heads is None or guess.heads is None or len(truth) != len(guess):
             raise ValueError(f"sentence {k + 1} needs two trees over the same words")
         words = zip(truth.tags, truth.heads, guess.heads, truth.relations, guess.relations)
-        scored = [
-            (h == g, a == b != "_") for tag, h, g, a, b in words if punctuation or tag != "PUNCT"
-        ]
-        counts[k] = len(scored), sum(head for head, _ in scored), sum(map(all, scored))
+        scored = [(h == g, a == b != "_") for tag, h, g, a, b in words if tag != ignored]
+        labelled = scored.count((True, True))
+        counts[k] = len(scored), labelled + scored.count((True, False)), labelled
     return counts
 
 

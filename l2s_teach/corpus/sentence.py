@@ -1,16 +1,14 @@
 """A tagged sentence, with or without its dependency tree."""
 
-import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from typing import Any
 
 # The 17 universal parts of speech (UPOS) of Universal Dependencies.
 TAGS = (
     *("ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM"),
     *("PART", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X"),
 )
-EMPTY_NODE = re.compile(r"^[0-9]+\.[0-9]+ *\t.*\n?", re.MULTILINE)
-HEAD_DEPREL_DEPS = re.compile(r"^([0-9](?:[^\t\n]*\t){6})(?:[^\t\n]*\t){3}", re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,13 +42,12 @@ class Sentence:
     @property
     def relations(self) -> tuple[str, ...]:
         """The labels without their subtypes (nmod for nmod:poss); "_" where there is none."""
-        return tuple(label.partition(":")[0] for label in self.labels or "_" * len(self))
+        return tuple([label.partition(":")[0] for label in self.labels or "_" * len(self)])
 
     def with_tree(self, heads: Sequence[int], labels: Sequence[str] | None = None) -> "Sentence":
         """The same words under another tree. Nothing remains of the old one."""
-        labels = None if labels is None else tuple(labels)
-        lines = without_analysis(self.lines)
-        return replace(self, heads=tuple(map(int, heads)), labels=labels, lines=lines)
+        tree = tuple(map(int, heads)), None if labels is None else tuple(labels)
+        return Sentence(self.words, self.tags, *tree, without_analysis(self.lines), self.lemmas)
 
     def without_tree(self) -> "Sentence":
         """The words, tags and lemmas alone."""
@@ -61,18 +58,22 @@ class Sentence:
         if sorted(order) != list(range(len(self))):
             raise ValueError(f"an order must hold each of 0…{len(self) - 1} once")
         number = {0: 0} | {old + 1: new + 1 for new, old in enumerate(order)}
-        return Sentence(
-            tuple(self.words[i] for i in order),
-            tuple(self.tags[i] for i in order),
-            self.heads and tuple(number[self.heads[i]] for i in order),
-            self.labels and tuple(self.labels[i] for i in order),
-            lemmas=self.lemmas and tuple(self.lemmas[i] for i in order),
-        )
+        heads = self.heads and tuple([number[head] for head in self.heads])
+        columns: list[Any] = [self.words, self.tags, heads, self.labels, self.lemmas]
+        words, tags, heads, labels, lemmas = (c and tuple([c[i] for i in order]) for c in columns)
+        return Sentence(words, tags, heads, labels, lemmas=lemmas)
 
 
 def without_analysis(lines: str) -> str:
     """CoNLL-U text with no tree (HEAD, DEPREL) and no enhanced graph (DEPS, empty nodes)."""
-    return HEAD_DEPREL_DEPS.sub(r"\1_\t_\t_\t", EMPTY_NODE.sub("", lines)).rstrip("\n")
+    kept = []
+    for line in lines.split("\n"):
+        if not line[:1].isdigit() or line.count("\t") != 9:
+            kept.append(line)
+        elif "." not in line.partition("\t")[0]:
+            first_six, _, _, _, last = line.rsplit("\t", 4)
+            kept.append(f"{first_six}\t_\t_\t_\t{last}")
+    return "\n".join(kept).rstrip("\n")
 
 
 def tree_fault(heads: Sequence[int]) -> tuple[int, str] | None:

@@ -62,8 +62,8 @@ class OrderScores:
             )
         self.matrix = np.zeros((n + 1, n + 1))
         self.matrix[n, :n], self.matrix[:n, n], self.matrix[:n, :n] = a, b, D
-        np.fill_diagonal(self.matrix, 0)
-        if not (np.abs(self.matrix) < 1e100).all():
+        self.matrix.flat[:: n + 2] = 0  # the diagonal
+        if not np.abs(self.matrix).max() < 1e100:
             raise ValueError("Scores must be finite (under 1e100), and these hold NaN or infinity.")
         self.matrix.flags.writeable = False
         self.first, self.last = self.matrix[n, :n], self.matrix[:n, n]
@@ -72,9 +72,9 @@ class OrderScores:
         if len(self.classes) != n:
             raise ValueError(f"There are {len(self.classes)} classes for {n} words.")
         if classes is not None:
-            own = np.append(self.classes, -1)
-            promised = self.class_matrix()[own][:, own]
-            np.fill_diagonal(promised, 0)
+            own = np.concatenate((self.classes, [-1]))
+            promised = self.class_matrix().take(own, 0).take(own, 1)
+            promised.flat[:: n + 2] = 0
             if np.abs(promised - self.matrix).max() > 1e-12:
                 raise ValueError("Two words of one class have different scores.")
 

@@ -22,7 +22,7 @@ def symbol_numbers(tags: Text) -> np.ndarray:
     """Where each tag stands in SYMBOLS, and then where the boundary does."""
     check_length(len(tags), MAX_WORDS, "Scoring orders")
     try:
-        return np.array([*(TAG_NUMBERS[tag] for tag in tags), len(TAG_NUMBERS)])
+        return np.array([TAG_NUMBERS[tag] for tag in tags] + [len(TAG_NUMBERS)])
     except KeyError as tag:
         raise ValueError(f"{tag} is not one of the tags {' '.join(TAG_NUMBERS)}.") from None
 
@@ -42,7 +42,7 @@ class TagTable:
     def scores(self, tags: Text, words: Text | None = None) -> OrderScores:
         """The scores of a sentence. A table ignores the words."""
         symbols = symbol_numbers(tags)
-        return OrderScores.from_matrix(self.weights[symbols][:, symbols], classes=tags)
+        return OrderScores.from_matrix(self.weights.take(symbols, 0).take(symbols, 1), tags)
 
     def gradient(self, tags: Text, words: Text | None, slope: np.ndarray) -> list[np.ndarray]:
         """The gradient of Σ slope · scores.matrix: each bigram's slope goes to its pair of tags."""

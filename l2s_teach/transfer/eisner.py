@@ -3,6 +3,7 @@
 import numpy as np
 
 from l2s_teach.compiling import compiled, unchecked
+from l2s_teach.ordering.itg import larger
 
 
 def best_tree(scores: np.ndarray) -> list[int]:
@@ -17,23 +18,26 @@ def best_tree(scores: np.ndarray) -> list[int]:
 
 @compiled
 def _best_heads(scores: np.ndarray) -> list[int]:
-    """Fill the chart, then follow its choices down from the best root."""
-    n, (half, half_split, arc_split) = len(scores) - 1, _fill_chart(scores)
+    """Fill the chart, then find again the choices that lead down from the best root."""
+    n, (half, arc) = len(scores) - 1, _fill_chart(scores)
     root = 1 + int(np.argmax(scores[0, 1:] + half[1:, 1] + half[1:, n]))
     heads, halves = [0] * n, [(root, 1), (root, n)]
     while halves:
         head, end = halves.pop()
         if head != end:
-            child = half_split[head, end]
-            heads[child - 1] = head
-            left, right, middle = min(head, child), max(head, child), arc_split[head, child]
+            step = 1 if head < end else -1
+            children = np.arange(head + step, end + step, step)
+            child = children[np.argmax(arc[head][children] + half[:, end][children])]
+            heads[child - 1], left, right = head, min(head, child), max(head, child)
+            joins = half[left, left:right] + half[right, left + 1 : right + 1]
+            middle = left + int(np.argmax(joins))
             halves += [(child, end), (left, middle), (right, middle + 1)]
     return heads
 
 
 @unchecked
-def _fill_chart(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Best scores of spans, short to long, with the choices that reach them. Time O(n³).
+def _fill_chart(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Best scores of spans, from short to long. Time O(n³).
 
     half[h, e]: h with all its descendants on one side, the farthest being e.
     arc[h, d]:  the arc h → d, with all the words between its two ends attached.
@@ -41,22 +45,19 @@ def _fill_chart(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]
         arc[h, d]  = scores[h, d] + max over m of half[left, m] + half[right, m + 1]
         half[h, e] = max over h's last child c of arc[h, c] + half[c, e]
     """
-    size = len(scores)
-    half, arc = np.zeros((size, size)), np.zeros((size, size))
-    half_split, arc_split = np.zeros((size, size), np.int64), np.zeros((size, size), np.int64)
-    for width in range(1, size - 1):
-        for left in range(1, size - width):
+    half, arc = np.zeros(scores.shape), np.zeros(scores.shape)
+    for width in range(1, len(scores) - 1):
+        for left in range(1, len(scores) - width):
             right = left + width
-            best, choice = -np.inf, left
-            for middle in range(left, right):
-                value = half[left, middle] + half[right, middle + 1]
-                if value > best:
-                    best, choice = value, middle
-            for head, end, step in ((left, right, 1), (right, left, -1)):
-                arc[head, end], arc_split[head, end] = scores[head, end] + best, choice
-                half[head, end], half_split[head, end] = -np.inf, end
-                for child in range(head + step, end + step, step):
-                    value = arc[head, child] + half[child, end]
-                    if value > half[head, end]:
-                        half[head, end], half_split[head, end] = value, child
-    return half, half_split, arc_split
+            inside = rightwards = leftwards = -np.inf
+            for k in range(left, right):
+                m, after = np.uint64(k), np.uint64(k + 1)  # unsigned indices are quicker
+                inside = larger(inside, half[left, m] + half[right, after])
+            arc[left, right] = scores[left, right] + inside
+            arc[right, left] = scores[right, left] + inside
+            for k in range(left, right):
+                m, after = np.uint64(k), np.uint64(k + 1)
+                rightwards = larger(rightwards, arc[left, after] + half[after, right])
+                leftwards = larger(leftwards, arc[right, m] + half[m, left])
+            half[left, right], half[right, left] = rightwards, leftwards
+    return half, arc

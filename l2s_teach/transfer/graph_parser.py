@@ -14,10 +14,10 @@ from l2s_teach.transfer.eisner import best_tree
 
 CODES = {tag: code for code, tag in enumerate(TAGS)}
 ROOT, EDGE, ANY = range(len(TAGS), len(TAGS) + 3)  # word 0; beyond the sentence; not looked at
-MAX_FEATURES = 64
 # Which tags a template reads: before, at and after the head; before, at and after the dependent.
 PATTERNS = "-h---- ----d- -h--d- hh--d- -hh-d- -h-dd- -h--dd hh-dd- hh--dd -hhdd- -hh-dd"
 TEMPLATES = np.array([[place != "-" for place in pattern] for pattern in PATTERNS.split()])
+MOST_FEATURES = 2 * len(TEMPLATES) + len(TAGS)  # of one arc
 MARGIN = 50.0  # about what one update changes between two arcs
 
 
@@ -63,60 +63,63 @@ def _codes(tags: Sequence[str]) -> Ints:
 
 
 @unchecked
-def _context(codes: Ints) -> tuple[Ints, Ints]:
-    """What the arcs of a sentence share, worked out once.
-
-    ends[word, k, end] holds the tags that template k reads around a word, as digits in base 20.
-    between[i, j] has bit t set if tag t stands between the words i and j.
-    """
-    size = len(codes) - 1
-    ends, between = np.zeros((size, len(TEMPLATES), 2), np.int64), np.zeros((size, size), np.int64)
-    for word in range(size):
-        for k in range(len(TEMPLATES)):
-            for place in range(6):
-                end, offset = place // 3, place % 3 - 1
+def _ends(codes: Ints) -> Ints:
+    """ends[k, end, word]: the tags that template k reads around a word, as digits in base 20."""
+    ends = np.zeros((len(TEMPLATES), 2, len(codes) - 1), np.int64)
+    for k in range(len(TEMPLATES)):
+        for place in range(6):
+            end, offset = place // 3, place % 3 - 1
+            for word in range(len(codes) - 1):
                 code = codes[word + offset] if TEMPLATES[k, place] else ANY
-                ends[word, k, end] = 20 * ends[word, k, end] + code
-        for far in range(word + 2, size):
-            between[word, far] = between[far, word] = between[word, far - 1] | 1 << codes[far - 1]
-    return ends, between
+                ends[k, end, word] = 20 * ends[k, end, word] + code
+    return ends
 
 
 @unchecked
-def arc_features(codes: Ints, ends: Ints, between: Ints, h: int, d: int, room: Ints) -> int:
-    """Write φ(h → d) into `room`, and count it: the tags at, beside and between the two ends."""
-    length, side = abs(h - d), int(h < d)
-    reach = 2 * (min(length, 6) + (length > 10)) + side  # 1, 2, 3, 4, 5, 6–10 or more; which way
-    for k in range(len(TEMPLATES)):
-        name = 20**3 * ends[h, k, 0] + ends[d, k, 1]
-        room[2 * k], room[2 * k + 1] = combine(name, side), combine(name, reach)
-    count, pair = 2 * len(TEMPLATES), combine(20 * codes[h] + codes[d], 99 + side)
-    for tag in range(ROOT):
-        room[count] = combine(pair, tag)
-        count += between[h, d] >> tag & 1  # if the tag is not there, its feature is overwritten
-    return count
+def arc_features(codes: Ints, ends: Ints, d: int) -> tuple[Ints, Ints]:
+    """φ(h → d) for all heads h at once: a list of features, and the head that each belongs to."""
+    size, count = len(codes) - 1, 0
+    features = np.empty(MOST_FEATURES * size, np.int64)
+    heads = np.empty_like(features)
+    for k in range(2 * len(TEMPLATES)):  # each is read with the arc's side, then with its reach
+        of_dependent = ends[k // 2, 1, d]
+        for h in range(size):
+            length, side, i = abs(h - d), int(h < d), np.uint64(count + h)
+            reach = 2 * (min(length, 6) + (length > 10)) + side  # 1, 2, 3, 4, 5, 6–10 or more
+            name = 20**3 * ends[k // 2, 0, h] + of_dependent
+            features[i], heads[i] = combine(name, reach if k % 2 else side), h
+        count += size
+    for side, step, edge in ((1, -1, 0), (0, 1, size - 1)):  # the tags between h and d
+        seen, of_dependent = np.zeros(len(TAGS), np.bool_), codes[d]
+        for word in range(d + step, edge, step):
+            tag = codes[word]
+            if not seen[tag]:  # all the heads beyond this word have its tag between
+                seen[tag] = True
+                for h in range(0 if side else word + 1, word if side else size):
+                    pair = combine(20 * codes[np.uint64(h)] + of_dependent, 99 + side)
+                    features[np.uint64(count)], heads[np.uint64(count)] = combine(pair, tag), h
+                    count += 1
+    return features[:count], heads[:count]
 
 
 @unchecked
 def _arc_scores(weights: Floats, codes: Ints) -> np.ndarray:
-    size, room, mask = len(codes) - 1, np.empty(MAX_FEATURES, np.int64), len(weights) - 1
-    scores, (ends, between) = np.zeros((size, size)), _context(codes)
-    for h in range(size):
-        for d in range(1, size):
-            total = 0.0
-            for k in range(arc_features(codes, ends, between, h, d, room)):
-                total += weights[np.uint64(room[k] & mask)]
-            scores[h, d] = total
+    size, ends, mask = len(codes) - 1, _ends(codes), len(weights) - 1
+    scores = np.zeros((size, size))
+    for d in range(1, size):
+        features, heads = arc_features(codes, ends, d)
+        for k in range(len(features)):
+            scores[np.uint64(heads[k]), d] += weights[np.uint64(features[k] & mask)]
     return scores
 
 
 @unchecked
 def _update(weights: Weights, codes: Ints, gold: Ints, predicted: Ints) -> None:
     """w ← w + φ(gold tree) − φ(predicted tree). The arcs that they share cancel."""
-    room, (ends, between) = np.empty(MAX_FEATURES, np.int64), _context(codes)
+    ends = _ends(codes)
     for i in range(len(gold)):
         if gold[i] != predicted[i]:
-            for head, amount in ((gold[i], 1.0), (predicted[i], -1.0)):
-                count = arc_features(codes, ends, between, head, i + 1, room)
-                weights.add(room[:count], 0, amount)
+            features, heads = arc_features(codes, ends, i + 1)
+            weights.add(features[heads == gold[i]], 0, 1.0)
+            weights.add(features[heads == predicted[i]], 0, -1.0)
     weights.tick()

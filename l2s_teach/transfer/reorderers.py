@@ -42,7 +42,7 @@ class Reorderer:
         if self.space == "none" or self.too_long(sentence):
             return list(range(len(sentence)))
         tags = symbol_numbers(sentence.tags)[:-1]
-        cost = np.broadcast_to(self.cost, (len(TAGS), len(TAGS)))[tags][:, tags]
+        cost = np.full((len(TAGS), len(TAGS)), self.cost).take(tags, 0).take(tags, 1)
         return best_order(self.model.scores(sentence.tags, sentence.words), self.space, cost)
 
     def too_long(self, sentence: Sentence) -> bool:
