@@ -29,14 +29,15 @@ from l2s_teach.search.policies import Die, Draw, Expert, legal
 from l2s_teach.search.pricing import ClosedForm, Imitation, RollOuts
 
 # A policy becomes a row of three numbers. The first tells its class. The others are a die's throw,
-# or the address and the count of the weights. So one compiled episode serves every mixture, and no
+# or the address and the length of the weights. So one compiled episode serves every mixture, and no
 # weights are ever copied.
 IS_EXPERT, IS_DIE, IS_LINEAR = range(3)
 ROWS: dict[type, Callable[[Any], tuple]] = {
     Expert: lambda _: (IS_EXPERT, 0, 0),
     Die: lambda die: (IS_DIE, die, 0),
-    Linear: lambda linear: (IS_LINEAR, linear.weights.ctypes.data, len(linear.weights)),
+    Linear: lambda linear: (IS_LINEAR, id(linear.weights), len(linear.weights)),
 }
+HEADER = object.__basicsize__  # after it, a numpy array holds the address of its numbers
 FAILED: set[tuple[Callable, type]] = set()
 expert_act, die_act = jitable(Expert.act), jitable(Die.act)
 
@@ -81,7 +82,8 @@ def pointer(typing: Any, address: Any) -> Any:
 
 @jitable
 def linear_act(row: Floats, actions: Ints, features: Ints) -> int:
-    weights = numba.carray(pointer(int(row[1])), int(row[2]), np.float32)
+    numbers = numba.carray(pointer(int(row[1]) + HEADER), 1, np.intp)[0]
+    weights = numba.carray(pointer(numbers), int(row[2]), np.float32)
     return actions[action_scores(weights, features, actions).argmax()]
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,8 +23,10 @@ def action_scores(weights: Floats, features: Ints, codes: Ints) -> Floats:
     """
     rows, scores, mask = np.atleast_2d(features), np.zeros(len(codes)), len(weights) - 1
     if len(rows) == 1:
-        for i in range(0, len(codes), 3):  # three sums at once keep the processor busy
-            j, k = min(i + 1, len(codes) - 1), min(i + 2, len(codes) - 1)
+        # Three sums at once, from the start, the middle and the end, share one wait for memory.
+        share = (len(codes) + 2) // 3
+        for i in range(share):
+            j, k = min(i + share, len(codes) - 1), len(codes) - 1 - i
             first = second = third = 0.0
             for f in range(rows.shape[1]):
                 first += weights[np.uint64((rows[0, f] + codes[i]) & mask)]
@@ -140,38 +141,28 @@ class Packed(NamedTuple):
     features: Ints
     codes: Ints
     costs: Floats
-    feature_starts: Ints
-    action_starts: Ints
-    rows: Ints  # of features, in each situation
-    importance: Floats
 
 
-def pack(situations: Sequence[Situation]) -> Packed:
-    """Pack one or more situations."""
+def pack(situations: Sequence[Situation]) -> tuple[Packed, Ints, Floats]:
+    """One or more situations, with each one's place in the arrays, and its weight."""
     features = [as_features(s.features) for s in situations]
     codes, costs = [action_codes(s.actions) for s in situations], [s.costs for s in situations]
     if (counts := list(map(len, codes))) != list(map(len, costs)):
         raise ValueError("A situation needs exactly one cost for each action.")
     check_hashed(flat := np.concatenate(features, axis=None))
-    return Packed(
-        flat,
-        np.concatenate(codes),
-        np.concatenate(costs, dtype=float),
-        np.array([0, *accumulate([f.size for f in features])]),
-        np.array([0, *accumulate(counts)]),
-        np.array([len(f) if f.ndim == 2 else 1 for f in features]),
-        np.array([s.weight for s in situations], float),
-    )
+    sizes, rows = [f.size for f in features], [len(f) if f.ndim == 2 else 1 for f in features]
+    places = np.column_stack([np.cumsum(sizes), sizes, rows, np.cumsum(counts), counts])
+    packed = Packed(flat, np.concatenate(codes), np.concatenate(costs, dtype=float))
+    return packed, places, np.array([s.weight for s in situations], float)
 
 
 @compiled
-def update_each(trainer: Trainer, packed: Packed, order: Ints) -> None:
-    """Update on the packed situations with these indices, in turn."""
-    for i in order:
-        flat = packed.features[packed.feature_starts[i] : packed.feature_starts[i + 1]]
-        features = flat.reshape(packed.rows[i], len(flat) // packed.rows[i])
-        actions = slice(packed.action_starts[i], packed.action_starts[i + 1])
-        trainer.update(features, packed.codes[actions], packed.costs[actions], packed.importance[i])
+def update_each(trainer: Trainer, packed: Packed, places: Ints, importance: Floats) -> None:
+    """Update on the packed situations at these places, in turn."""
+    for i, (end, size, rows, last, count) in enumerate(places):
+        features = packed.features[end - size : end].reshape(rows, size // rows)
+        actions = slice(last - count, last)
+        trainer.update(features, packed.codes[actions], packed.costs[actions], importance[i])
 
 
 @dataclass(frozen=True)
@@ -194,12 +185,12 @@ class Perceptron:
         """Learn from scratch, shuffling the situations before each pass."""
         rng, pupil = np.random.default_rng(seed), self.start()
         if situations:
-            packed = pack(situations)
-            packed.importance[:] /= packed.importance.mean()
+            packed, places, importance = pack(situations)
+            importance /= importance.mean()
             for _ in range(self.passes):
                 order = rng.permutation(len(situations))
                 for chunk in np.split(order, range(BATCH, len(order), BATCH)):
-                    update_each(pupil.trainer, packed, chunk)
+                    update_each(pupil.trainer, packed, places.take(chunk, 0), importance[chunk])
         return pupil.result()
 
     def start(self) -> "OnlinePerceptron":
@@ -218,7 +209,7 @@ class OnlinePerceptron:
     def learn(self, situations: Sequence[Situation]) -> None:
         """Update on each situation once."""
         if situations:
-            update_each(self.trainer, pack(situations), np.arange(len(situations)))
+            update_each(self.trainer, *pack(situations))
 
     def result(self) -> Linear:
         """The averaged classifier so far."""
