@@ -7,7 +7,6 @@ of consecutive codes are neighbours in memory.
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from itertools import repeat
 from numbers import Real
 from typing import Any, NamedTuple
 from zlib import crc32
@@ -15,12 +14,13 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from l2s_teach.compiling import compilable, jitable
+from l2s_teach.compiling import compilable, jitable, unchecked
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.floating[Any]]
 
 LOW_31_BITS = 0x7FFFFFFF
+CRC_TABLE = np.array([crc32(bytes([byte]), 0xFFFFFFFF) ^ 0xFFFFFFFF for byte in range(256)])
 
 
 def plain(name: Any) -> Any:
@@ -58,10 +58,25 @@ def hashed(names: Sequence[Any]) -> Ints:
     return np.fromiter(map(hash_name, names), np.int64, len(names))
 
 
-def hashed_strings(strings: list[str]) -> Ints:
-    """`hashed`, but quicker for a long list of strings that it has not met before."""
-    encoded = map(str.encode, strings, repeat("utf-8"), repeat("surrogatepass"))
-    return np.fromiter(map(crc32, encoded), np.int64, len(strings)) & LOW_31_BITS
+def hashed_strings(strings: Sequence[str], part: slice = slice(None)) -> Ints:
+    """hashed([string[part] for string in strings]), but quicker. The slice has no step."""
+    text = np.frombuffer("".join(strings).encode("utf-8", "surrogatepass") + b" ", np.uint8)
+    return _crc32_of_parts(text, np.fromiter(map(len, strings), np.int64, len(strings)), part)
+
+
+@unchecked
+def _crc32_of_parts(text: NDArray[np.uint8], lengths: Ints, part: slice) -> Ints:
+    """zlib's CRC-32, for strings that stand end to end in UTF-8. Their lengths count letters."""
+    features, at = np.empty_like(lengths), 0
+    for k, length in enumerate(lengths):
+        (start, stop, _), letter, crc = part.indices(length), 0, 0xFFFFFFFF
+        while letter < length:
+            if start <= letter < stop:
+                crc = CRC_TABLE[(crc & 0xFF) ^ text[at]] ^ (crc >> 8)
+            at += 1
+            letter += text[at] >> 6 != 2  # a byte that starts with the bits 10 continues a letter
+        features[k] = ~crc & LOW_31_BITS
+    return features
 
 
 def action_codes(actions: Any) -> Ints:

@@ -38,10 +38,18 @@ SHAPES = str.maketrans(
 without_repeats = lru_cache(maxsize=4096)(partial(re.compile(r"(.)(?=\1)").sub, ""))
 
 
-def spellings(word: str) -> tuple[str, ...]:
-    """The views of a word, in the order of SPELLINGS. The shape of "McCoy-2" is "XxXx-9"."""
-    low, shape = word.lower(), without_repeats(word.translate(SHAPES))
-    return low, word, low[:1], low[:2], low[:3], low[-1:], low[-2:], low[-3:], low[-4:], shape, ""
+def shape(word: str) -> str:
+    """The shape of "McCoy-2" is "XxXx-9"."""
+    return without_repeats(word.translate(SHAPES))
+
+
+def spellings(words: Words) -> dict[str, Ints]:
+    """Each of SPELLINGS, hashed, for each word. Prefixes and suffixes are in lower case."""
+    lower, shapes = [word.lower() for word in words], [shape(word) for word in words]
+    whole = {"lower": lower, "form": words, "shape": shapes, "bias": [""] * len(words)}
+    views = {name: hashed_strings(strings) for name, strings in whole.items()}
+    views |= {f"prefix{n}": hashed_strings(lower, slice(n)) for n in (1, 2, 3)}
+    return views | {f"suffix{n}": hashed_strings(lower, slice(-n, None)) for n in (1, 2, 3, 4)}
 
 
 def word_features(sentences: Sequence[Words]) -> list[Ints]:
@@ -49,11 +57,10 @@ def word_features(sentences: Sequence[Words]) -> list[Ints]:
     gap = [""] * MARGIN  # between sentences, so that no word sees into the next one
     text = [*gap, *chain.from_iterable([*words, *gap] for words in sentences)]
     types = {word: k for k, word in enumerate(dict.fromkeys(text))}
-    table = hashed_strings([*chain.from_iterable(map(spellings, types))]).reshape(len(types), -1)
-    tokens = np.array([types[word] for word in text])
+    views, tokens = spellings(list(types)), np.fromiter(map(types.get, text), np.int64)
     features = np.empty((len(text), len(TEMPLATES)), np.int64)
     for k, (offset, spelling) in enumerate(TEMPLATES):
-        features[:, k] = combine(table[:, SPELLINGS.index(spelling)], k)[np.roll(tokens, -offset)]
+        features[:, k] = combine(views[spelling], k)[np.roll(tokens, -offset)]
     starts = np.cumsum([MARGIN, *(len(words) + MARGIN for words in sentences)]).tolist()
     return [features[start : end - MARGIN] for start, end in pairwise(starts)]
 
@@ -64,7 +71,8 @@ def labelling_tasks(
     """Tasks that give each word one of `labels`. With no gold, they serve only to predict."""
     codes, actions = {label: k for k, label in enumerate(labels)}, np.arange(len(labels))
     if gold is None:
-        answers = [np.full(len(words), UNKNOWN) for words in sentences]
+        unknown = np.full(max(map(len, sentences), default=0), UNKNOWN)
+        answers = [unknown[: len(words)].copy() for words in sentences]
     elif list(map(len, gold)) != list(map(len, sentences)):
         raise ValueError("Every word needs exactly one gold label.")
     elif strangers := set(chain.from_iterable(gold)) - set(labels):
