@@ -64,8 +64,8 @@ def element(tag: str, *children: str, **attributes: object) -> str:
     written = ""
     for name, value in attributes.items():
         if value is not None:
-            rounded = round(value, 2) if isinstance(value, float) else value
-            written += f' {name.replace("_", "-")}="{safe(rounded)}"'
+            text = round(value, 2) if isinstance(value, (float, int)) else safe(value)
+            written += f' {name.replace("_", "-")}="{text}"'
     return f"<{tag}{written}>{''.join(children)}</{tag}>"
 
 
