@@ -144,25 +144,46 @@ class Packed(NamedTuple):
 
 
 def pack(situations: Sequence[Situation]) -> tuple[Packed, Ints, Floats]:
-    """One or more situations, with each one's place in the arrays, and its weight."""
+    """One or more situations, with the place and the weight of each.
+
+    A place says where its features end, their number and their rows; where its actions end, and
+    their number.
+    """
     features = [as_features(s.features) for s in situations]
     codes, costs = [action_codes(s.actions) for s in situations], [s.costs for s in situations]
     if (counts := list(map(len, codes))) != list(map(len, costs)):
         raise ValueError("A situation needs exactly one cost for each action.")
     check_hashed(flat := np.concatenate(features, axis=None))
     sizes, rows = [f.size for f in features], [len(f) if f.ndim == 2 else 1 for f in features]
-    places = np.column_stack([np.cumsum(sizes), sizes, rows, np.cumsum(counts), counts])
+    size, row, count = np.array([sizes, rows, counts])
+    places = np.column_stack([size.cumsum(), size, row, count.cumsum(), count])
     packed = Packed(flat, np.concatenate(codes), np.concatenate(costs, dtype=float))
     return packed, places, np.array([s.weight for s in situations], float)
 
 
 @compiled
-def update_each(trainer: Trainer, packed: Packed, places: Ints, importance: Floats) -> None:
-    """Update on the packed situations at these places, in turn."""
+def update_each(trainer: Trainer, packed: Packed, places: Ints, importance: Floats) -> float:
+    """Update on the packed situations at these places, in turn.
+
+    Shuffled situations lie far apart in memory, so we glance at eight at once, and wait only once.
+    The sum of what we see means nothing, but the compiler would skip a glance with no result.
+    """
+    seen = 0.0
     for i, (end, size, rows, last, count) in enumerate(places):
+        if i % 8 == 0:
+            for ahead in places[i : i + 8]:
+                seen += glance(packed.features, ahead[0], ahead[1])
+                seen += glance(packed.codes, ahead[3], ahead[4])
+                seen += glance(packed.costs, ahead[3], ahead[4])
         features = packed.features[end - size : end].reshape(rows, size // rows)
         actions = slice(last - count, last)
         trainer.update(features, packed.codes[actions], packed.costs[actions], importance[i])
+    return seen
+
+
+@jitable
+def glance(array: Any, end: int, size: int) -> float:
+    return float(array[end - size]) + array[end - size // 2 - 1] + array[end - 1] if size else 0.0
 
 
 @dataclass(frozen=True)
