@@ -45,7 +45,7 @@ def reorder(scores: OrderScores, space: str, cost: ArrayLike = 0.0) -> Reorderin
         raise ValueError(f"The cost must be a number or have shape {(n, n)}, not {costs.shape}.")
     if not (costs > -1e100).all():
         raise ValueError("A cost may be +infinity, but not NaN or −infinity.")
-    inversions, chart = DECODERS[space](scores, np.full((n, n), costs + tie_cost(scores)))
+    inversions, chart = DECODERS[space](scores, np.broadcast_to(costs + tie_cost(scores), (n, n)))
     return Reordering(apply_inversions(n, inversions), inversions, chart)
 
 

@@ -139,7 +139,7 @@ def decode(scores: OrderScores, cost: np.ndarray) -> tuple[list[Inversion], np.n
     spans, crossing = np.full((n, n + 1), -np.inf), np.zeros((n, n))
     if n == 0:
         return [], spans
-    chart, matrix = empty_chart(scores.classes), scores.class_matrix()
+    chart, matrix, cost = empty_chart(scores.classes), scores.class_matrix().copy(), cost.copy()
     for end in range(2, n + 1):  # in Python, so that a long run can be interrupted
         extend_crossing(crossing, cost, end)
         fill_spans(chart, matrix, crossing, end)

@@ -45,7 +45,7 @@ def decode(scores: OrderScores, cost: np.ndarray) -> tuple[list[Inversion], np.n
     n = len(scores)
     best, back = np.full((n + 1, n + 1), -np.inf), np.zeros((n + 1, n), dtype=np.int64)
     best[0, n] = 0
-    fill_chart(scores.matrix, cost, best, back)
+    fill_chart(scores.matrix, cost.copy(), best, back)
     inversions, end, following = [], n, n
     while end > 0:
         middle = int(np.argmax(best[end] + scores.matrix[:, following])) + 1

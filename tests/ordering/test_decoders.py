@@ -1,5 +1,6 @@
 """Each decoder against brute force over its own space, which is enumerated here by definition."""
 
+import tracemalloc
 from functools import cache
 from itertools import combinations, permutations
 
@@ -184,3 +185,14 @@ def test_the_longest_ftb_sentence_is_decoded_and_larger_spaces_score_higher(tree
     totals = [scores.score(best_order(scores, space)) for space in SPACES]
     assert len(tags) == 150
     assert scores.score(range(150)) < totals[0] < totals[1] < totals[2]
+
+
+def test_swaps_with_one_cost_make_nothing_of_size_n_squared():
+    n = 1000
+    scores = OrderScores.from_matrix(np.random.default_rng(0).normal(size=(n + 1, n + 1)))
+    best_order(scores, "swaps", 1.0)  # compile
+    tracemalloc.start()
+    best_order(scores, "swaps", 1.0)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < n * n
