@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 # The 17 universal parts of speech (UPOS) of Universal Dependencies.
@@ -42,7 +43,7 @@ class Sentence:
     @property
     def relations(self) -> tuple[str, ...]:
         """The labels without their subtypes (nmod for nmod:poss); "_" where there is none."""
-        return tuple([label.partition(":")[0] for label in self.labels or "_" * len(self)])
+        return _without_subtypes(self.labels) if self.labels else ("_",) * len(self)
 
     def with_tree(self, heads: Sequence[int], labels: Sequence[str] | None = None) -> "Sentence":
         """The same words under another tree. Nothing remains of the old one."""
@@ -57,13 +58,20 @@ class Sentence:
         """The words order[0], order[1], … (counted from 0). Each word keeps its head."""
         if sorted(order) != list(range(len(self))):
             raise ValueError(f"an order must hold each of 0…{len(self) - 1} once")
-        number = {0: 0} | {old + 1: new + 1 for new, old in enumerate(order)}
-        heads = self.heads and tuple([number[head] for head in self.heads])
+        if heads := self.heads:
+            number = {0: 0} | {old + 1: new + 1 for new, old in enumerate(order)}
+            heads = tuple([number[head] for head in heads])
         columns: list[Any] = [self.words, self.tags, heads, self.labels, self.lemmas]
         words, tags, heads, labels, lemmas = (c and tuple([c[i] for i in order]) for c in columns)
         return Sentence(words, tags, heads, labels, lemmas=lemmas)
 
 
+@lru_cache(maxsize=2048)
+def _without_subtypes(labels: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple([label.partition(":")[0] for label in labels])
+
+
+@lru_cache(maxsize=2048)  # an experiment parses the same sentences many times
 def without_analysis(lines: str) -> str:
     """CoNLL-U text with no tree (HEAD, DEPREL) and no enhanced graph (DEPS, empty nodes)."""
     kept = []
