@@ -16,7 +16,7 @@ from l2s_teach.files import PACKAGE
 ROOT = Path(__file__).parents[1]
 every_lesson = pytest.mark.parametrize("path", course.lessons(), ids=lambda path: path.stem)
 
-BASE = {"compiling", "files", "linear", "progress", "saving", "slips", "stats"}
+BASE = {"compiling", "files", "linear", "progress", "saving", "slips", "stats", "stop"}
 MAY_IMPORT = {
     "search": BASE,
     "ordering": BASE | {"corpus"},

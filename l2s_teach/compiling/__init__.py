@@ -16,7 +16,7 @@ from types import ModuleType
 from typing import Any, TypeVar
 
 from l2s_teach.compiling import notes
-from l2s_teach.compiling.stop import holding_stop, stop_held
+from l2s_teach.stop import holding_stop, stop_held
 
 Class = TypeVar("Class", bound=type)
 Function = TypeVar("Function", bound=Callable[..., Any])

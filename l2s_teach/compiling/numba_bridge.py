@@ -11,7 +11,7 @@ import numba
 from numba.extending import models, overload, overload_method, register_model, typeof_impl
 
 from l2s_teach.compiling import notes
-from l2s_teach.compiling.stop import holding_stop
+from l2s_teach.stop import holding_stop
 
 OPTIONS = {"boundscheck": True, "forceinline": True}
 NUMBERS = count(1)

@@ -120,3 +120,10 @@ def check_trees(sentences: Iterable[Sentence]) -> None:
             raise ValueError(f"sentence {number} has no tree: its heads are missing")
         if fault := tree_fault(sentence.heads):
             raise ValueError(f"sentence {number} has no tree: {fault[1]}")
+
+
+def checked_tags(tags: Sequence[str]) -> Sequence[str]:
+    """The tags, if all are those of Universal Dependencies. A parser knows no others."""
+    if strangers := set(tags).difference(TAGS):
+        raise ValueError(f"{min(strangers)!r} is not one of the tags {' '.join(TAGS)}.")
+    return tags

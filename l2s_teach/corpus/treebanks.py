@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from l2s_teach.compiling.stop import stop_held
 from l2s_teach.corpus.conllu import read_conllu
 from l2s_teach.corpus.sentence import Sentence
 from l2s_teach.files import user_path
 from l2s_teach.slips import Slip
+from l2s_teach.stop import stop_held
 
 with stop_held():
     import pooch

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from l2s_teach.compiling.stop import listening
 from l2s_teach.ordering import itg, segments, swaps
 from l2s_teach.ordering.inversions import Inversion, apply_inversions
 from l2s_teach.ordering.scores import MAX_SCORED, Order, OrderScores, check_length, check_order
+from l2s_teach.stop import listening
 
 DECODERS = {"swaps": swaps.decode, "segments": segments.decode, "itg": itg.decode}
 SPACES = tuple(DECODERS)

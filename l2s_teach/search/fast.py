@@ -27,7 +27,6 @@ from numpy.random import Generator
 from l2s_teach.compiling import bridge, can_compile, compilable, compiled, stands_in_for
 from l2s_teach.compiling.constants import changed_global
 from l2s_teach.compiling.notes import COMPILABLE
-from l2s_teach.compiling.stop import listening
 from l2s_teach.linear import Floats, Ints, Weights
 from l2s_teach.search.learners.perceptron import Linear, OnlinePerceptron, action_scores
 from l2s_teach.search.policies import Die, Draw, Expert, legal, thrown
@@ -41,6 +40,7 @@ from l2s_teach.search.pricing import (
     decider,
 )
 from l2s_teach.search.task import Schema, Situation, State, Task
+from l2s_teach.stop import listening
 
 Function = Callable[..., Any]
 

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from l2s_teach.compiling import compiled
-from l2s_teach.compiling.stop import listening
 from l2s_teach.corpus import Sentence, check_trees
+from l2s_teach.corpus.sentence import checked_tags
 from l2s_teach.linear import Ints, combine, hashed
 from l2s_teach.saving import savable
 from l2s_teach.search import Perceptron, Policy, Schema, online_aggrevate, predict
-from l2s_teach.tasks.parser import universal
+from l2s_teach.stop import listening
 from l2s_teach.tasks.tagging import Tagging, tagging_over
 
 
@@ -21,7 +21,7 @@ def relation_features(sentence: Sentence, lexicalised: bool) -> Ints:
     if sentence.heads is None:
         raise ValueError("Only a sentence with a tree can be labelled: parse it first.")
     heads = np.array([0, *sentence.heads], np.int64)
-    tags = hashed(["", *universal(sentence.tags), ""])
+    tags = hashed(["", *checked_tags(sentence.tags), ""])
     words = hashed(["", *(w.lower() for w in sentence.words), ""]) if lexicalised else None
     return features_of_arcs(heads, tags, words)
 

@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from l2s_teach.corpus import TAGS, Sentence, check_trees
+from l2s_teach.corpus import Sentence, check_trees
+from l2s_teach.corpus.sentence import checked_tags
 from l2s_teach.linear import Ints, hashed
 from l2s_teach.saving import savable
 from l2s_teach.search import Perceptron, Policy, Schema, online_aggrevate, predict
@@ -44,17 +45,10 @@ def template_table(lexicalised: bool) -> Ints:
     return np.array([[ATOMS.index(name) for name in names] for names in padded], np.int64)
 
 
-def universal(tags: Sequence[str]) -> Sequence[str]:
-    """The tags, if all are those of Universal Dependencies. A parser knows no others."""
-    if strangers := set(tags).difference(TAGS):
-        raise ValueError(f"{min(strangers)!r} is not one of the tags {' '.join(TAGS)}.")
-    return tags
-
-
 def parsing_task(sentence: Sentence, lexicalised: bool = True) -> Parsing:
     """The task of finding a sentence's tree. If it has none, the task serves only to predict."""
     words = hashed(["", *(word.lower() for word in sentence.words), "ROOT", "", ""])
-    tags = hashed(["", *universal(sentence.tags), "ROOT", "", ""])
+    tags = hashed(["", *checked_tags(sentence.tags), "ROOT", "", ""])
     root = len(sentence) + 1
     heads = [head or root for head in sentence.heads or [-1] * len(sentence)]
     gold = np.array([-1, *heads], np.int64)

@@ -12,10 +12,10 @@ import numpy as np
 
 from l2s_teach.compiling import jitable, unchecked
 from l2s_teach.corpus import TAGS, Sentence, check_trees
+from l2s_teach.corpus.sentence import checked_tags
 from l2s_teach.linear import Floats, Ints, Weights, combine, hashed, zero_weights
 from l2s_teach.progress import progress_bar
 from l2s_teach.saving import savable
-from l2s_teach.tasks.parser import universal
 from l2s_teach.transfer.eisner import best_tree
 
 # A view is one way to describe a word. A template is a view of h and a view of d.
@@ -39,7 +39,7 @@ class Described(NamedTuple):
 
 def describe(tags: Sequence[str], words: Sequence[str] | None = None) -> Described:
     """Take every view of every word once, so that an arc only has to pair them."""
-    tags, templates = ["root", *universal(tags)], TEMPLATES
+    tags, templates = ["root", *checked_tags(tags)], TEMPLATES
     views = {
         "nothing": hashed([""] * len(tags)),
         "tag": hashed(tags),

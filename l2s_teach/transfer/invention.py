@@ -11,9 +11,9 @@ import numpy as np
 
 from l2s_teach.compiling import unchecked
 from l2s_teach.corpus import TAGS, Sentence
+from l2s_teach.corpus.sentence import checked_tags
 from l2s_teach.linear import Ints
 from l2s_teach.progress import progress_bar
-from l2s_teach.tasks.parser import universal
 from l2s_teach.transfer.grammar import Grammar
 from l2s_teach.transfer.mobile import Mobile
 
@@ -138,7 +138,7 @@ def fit_grammar(
 
 
 def _codes(sentences: Sequence[Sentence]) -> Ints:
-    return np.array([CODES[tag] for s in sentences for tag in universal(s.tags)], np.int64)
+    return np.array([CODES[tag] for s in sentences for tag in checked_tags(s.tags)], np.int64)
 
 
 def _thinned(source: Ints, target: Ints, seed: int) -> Ints:

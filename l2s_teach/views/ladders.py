@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from itertools import cycle, pairwise
 
-from l2s_teach.compiling.stop import stop_held
+from l2s_teach.stop import stop_held
 from l2s_teach.views.boxes import (
     ROOM,
     START,

@@ -3,9 +3,9 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
-from l2s_teach.compiling.stop import stop_held
 from l2s_teach.search import Lattice
 from l2s_teach.search.task import Action, State
+from l2s_teach.stop import stop_held
 from l2s_teach.views import svg
 from l2s_teach.views.boxes import Box, figure, legend
 from l2s_teach.views.svg import BLUE, GREEN, GREY, INK, ORANGE, PAPER, PURPLE, RED, YELLOW, Svg

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from IPython.display import display
 
-from l2s_teach.compiling.stop import stop_held
+from l2s_teach.stop import stop_held
 from l2s_teach.views import svg
 from l2s_teach.views.svg import BLUE, GREEN, GREY, INK, ORANGE, PAPER, PURPLE, RED, Svg
 

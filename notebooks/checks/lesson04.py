@@ -15,8 +15,8 @@ from l2s_teach.search import (
     Separator,
     Table,
     every_situation,
+    expected_loss,
     follow,
-    policy_loss,
     potential_loss,
     random_policy,
     survey_lattice,
@@ -44,7 +44,7 @@ def bound(
 ) -> float:
     """The survey's bound [6]. The options are for the mistakes."""
     losses = [potential_loss(lattice, s, policy[s], future) for s in lattice.branching]
-    return policy_loss(lattice, EXPERT) + lattice.horizon() * combine(losses)
+    return expected_loss(lattice, EXPERT) + lattice.horizon() * combine(losses)
 
 
 def missing_state() -> State:
@@ -55,7 +55,7 @@ def missing_state() -> State:
     def trained(extra: State = None) -> Separator:
         return ExactLearner().fit([s for s in situations if path[s.state] or s.state == extra])
 
-    return min(states_met(lattice, trained()), key=lambda s: policy_loss(lattice, trained(s)))
+    return min(states_met(lattice, trained()), key=lambda s: expected_loss(lattice, trained(s)))
 
 
 # fmt: off
@@ -89,7 +89,7 @@ EXERCISES = {
             "The potential losses of the bound are the expert's: it is the future policy.":
                 lambda solve, policy: solve(future=policy),
             "Add the expert's own loss: here the reference is out of reach.":
-                lambda solve, lattice: solve() - policy_loss(lattice, EXPERT),
+                lambda solve, lattice: solve() - expected_loss(lattice, EXPERT),
         },
     ),
 }

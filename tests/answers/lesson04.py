@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from l2s_teach.search import as_table, expert_table, follow, policy_loss, potential_loss, visits
+from l2s_teach.search import as_table, expected_loss, expert_table, follow, potential_loss, visits
 
 
 def _path(lattice, classifier):
@@ -62,7 +62,7 @@ def _prices(lattice, policy, future):
 def right_4_3_numpy_maximum(lattice, policy):
     best = expert_table(lattice)
     worst = np.max(_prices(lattice, policy, best), initial=0)
-    return policy_loss(lattice, best) + lattice.horizon() * worst
+    return expected_loss(lattice, best) + lattice.horizon() * worst
 
 
 def right_4_3_drops_in_best_score(lattice, policy):
@@ -78,18 +78,18 @@ def wrong_4_3_omits_the_expert_loss(lattice, policy):
 
 def wrong_4_3_horizon_is_six(lattice, policy):
     best = expert_table(lattice)
-    return policy_loss(lattice, best) + 6 * max(_prices(lattice, policy, best), default=0)
+    return expected_loss(lattice, best) + 6 * max(_prices(lattice, policy, best), default=0)
 
 
 def wrong_4_3_policy_as_its_own_future(lattice, policy):
     worst = max(_prices(lattice, policy, policy), default=0)
-    return policy_loss(lattice, expert_table(lattice)) + lattice.horizon() * worst
+    return expected_loss(lattice, expert_table(lattice)) + lattice.horizon() * worst
 
 
 def wrong_4_3_only_visited_states(lattice, policy):
     best, reach = expert_table(lattice), visits(lattice, policy)
     met = [potential_loss(lattice, s, policy[s], best) for s in lattice.branching if reach[s]]
-    return policy_loss(lattice, best) + lattice.horizon() * max(met, default=0)
+    return expected_loss(lattice, best) + lattice.horizon() * max(met, default=0)
 
 
 ADVICE = {

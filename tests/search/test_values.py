@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 from l2s_teach.search import (
     bleu,
+    expected_loss,
     expert_table,
     follow,
     path_potential_loss,
-    policy_loss,
     potential_loss,
     q_value,
     random_lattice,
@@ -77,12 +77,12 @@ def test_values_equal_a_sum_over_paths(seed, stochastic):
 
 def assert_lemma_and_bounds(lattice, policy):
     best, horizon = expert_table(lattice), lattice.horizon()
-    regret = policy_loss(lattice, policy) - policy_loss(lattice, best)
+    regret = expected_loss(lattice, policy) - expected_loss(lattice, best)
     assert regret == pytest.approx(horizon * path_potential_loss(lattice, policy, policy), abs=1e-9)
 
     on_path = [state for state in lattice.branching if visits(lattice, best)[state]]
     errors = sum(1 - distribution(lattice, s, policy).get(best[s], 0) for s in on_path)
-    worst = max(map(lattice.loss, lattice.finals)) - policy_loss(lattice, best)
+    worst = max(map(lattice.loss, lattice.finals)) - expected_loss(lattice, best)
     assert regret <= errors / horizon * horizon * worst + 1e-9  # bound [4]
 
     local = [

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from l2s_teach.compiling.stop import stop_held
 from l2s_teach.linear import hashed
 from l2s_teach.search.bleu import bleu
 from l2s_teach.search.task import Action, State
 from l2s_teach.slips import Slip
+from l2s_teach.stop import stop_held
 
 with stop_held():
     import networkx as nx

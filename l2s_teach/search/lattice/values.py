@@ -73,7 +73,7 @@ def expected_loss(lattice: Lattice, policy: PolicyLike) -> float:
     return 1 - value(lattice, lattice.start(), policy)
 
 
-policy_loss = expected_loss  # its name in lessons 02 to 04
+policy_loss = expected_loss  # students' copies of lessons 02, 04 and 14 import this name
 
 
 def expert_table(lattice: Lattice) -> dict[State, Action]:
