@@ -20,8 +20,6 @@ os.environ["L2S_TEACH_DATA"] = str(corpus.data_folder().resolve())  # kernels st
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
 
-NOTEBOOKS_WITH_TREEBANKS = ("07_", "10_", "11_", "13_", "14_", "15_", "16_", "17_", "18_")
-NEURAL_NOTEBOOKS = ("14_", "15_", "17_")
 NOTEBOOKS_THAT_COMPILE_NOTHING = ("00_", "01_", "02_")
 missing_treebanks = cache(corpus.missing_treebanks)
 
@@ -49,14 +47,26 @@ def treebanks():
     return corpus.data_folder()
 
 
+@pytest.hookimpl(tryfirst=True)  # before `-m` selects
+def pytest_collection_modifyitems(config, items):
+    """Notebooks, browsers and treebanks are always slow, so nobody has to mark them."""
+    for item in items:
+        in_browser = item.path.is_relative_to(config.rootpath / "tests" / "browser")
+        with_treebanks = "treebanks" in getattr(item, "fixturenames", [])
+        if isinstance(item, IPyNbCell) or in_browser or with_treebanks:
+            item.add_marker(pytest.mark.slow)
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_runtest_setup(item):
+    """A lesson's first cell is tagged with what all of it needs. Another cell may need more."""
     if not isinstance(item, IPyNbCell):
         return
-    tags = item.cell.metadata.get("tags", [])
-    if item.path.name.startswith(NOTEBOOKS_WITH_TREEBANKS) or "treebanks" in tags:
+    cells = item.parent.nb.cells[0], item.cell
+    tags = {tag for cell in cells for tag in cell.metadata.get("tags", [])}
+    if "treebanks" in tags:
         require_treebanks()
-    if item.path.name.startswith(NEURAL_NOTEBOOKS):
+    if "neural" in tags:
         try:
             require_extra("neural")
         except MissingExtra as error:
