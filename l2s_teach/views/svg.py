@@ -6,7 +6,10 @@ from base64 import b64encode
 from collections.abc import Iterable
 from html import escape, unescape
 from math import fsum
+from pathlib import Path
 from typing import Any
+
+from l2s_teach.files import write_whole
 
 # Ink and paper follow JupyterLab's theme. The other colours read well on white and on black.
 INK = "currentColor"
@@ -27,6 +30,13 @@ THEMES = (
     "<style>:root{--jp-layout-color0:#fff;color:#212121;background:var(--jp-layout-color0)}"
     "@media(prefers-color-scheme:dark){:root{--jp-layout-color0:#111;color:#e0e0e0}}</style>"
 )
+
+FONTS = "system-ui, 'Segoe UI', Helvetica, Arial, sans-serif"
+# For saved files. Only browsers know system-ui, and some programs try only the first font.
+PRINTED_FONTS = "DejaVu Sans, Helvetica, Arial, sans-serif"
+PRINTED_INK = "#212121"
+MIXED_COLOUR = re.compile(rf"color-mix\(in srgb,(#\w+|[a-z]+) 60%,{INK}\)")  # see `readable`
+TEXT_WITH_HALO = re.compile(r'(<text [^>]*?)( stroke=[^>]* paint-order="stroke")([^<]*</text>)')
 
 Point = tuple[float, float]
 
@@ -52,6 +62,32 @@ class Svg(str):
         data = b64encode(self.replace("</svg>", THEMES + "</svg>").encode()).decode()
         alt, source = safe(self.description), f"data:image/svg+xml;base64,{data}"
         return f'<img class="l2s-{self.kind}" alt="{alt}" style="max-width:100%" src="{source}">'
+
+    def standalone(self) -> "Svg":
+        """The picture in dark ink on white, with nothing that only a browser understands."""
+        picture = TEXT_WITH_HALO.sub(r"\1\2\3\1\3", self)  # the halo, then the text on top of it
+        picture = re.sub(r"<[^>]*>", lambda tag: printable(tag[0]), picture)
+        paper = element("rect", width="100%", height="100%", fill="#fff")
+        return Svg(picture.replace(">", ">" + paper, 1))
+
+    def save(self, name: str | Path) -> None:
+        """Write the picture to an SVG file, for slides or a report."""
+        write_whole(name, self.standalone().encode())
+
+
+def printable(tag: str) -> str:
+    """A tag whose colours and fonts no longer depend on the page around it."""
+
+    def mixed(found: re.Match[str]) -> str:
+        from matplotlib.colors import to_hex, to_rgb  # slow to import, and only saving needs it
+
+        red, green, blue = (
+            0.6 * a + 0.4 * b for a, b in zip(*map(to_rgb, (found[1], PRINTED_INK)))
+        )
+        return to_hex((red, green, blue))
+
+    tag = MIXED_COLOUR.sub(mixed, tag).replace('="transparent"', '="none"')
+    return tag.replace(PAPER, "#fff").replace(INK, PRINTED_INK).replace(safe(FONTS), PRINTED_FONTS)
 
 
 def safe(content: object) -> str:
@@ -81,7 +117,7 @@ def svg(width: float, height: float, description: str, parts: Iterable[str]) -> 
             viewBox=f"0 0 {round(width)} {round(height)}",
             role="img",
             aria_label=description,
-            font_family="system-ui, 'Segoe UI', Helvetica, Arial, sans-serif",
+            font_family=FONTS,
             font_size=13,
         )
     )
