@@ -12,6 +12,7 @@ EXTRAS = {  # the modules that each extra of pyproject.toml brings
         "myst_nb",
         "sphinx_book_theme",
         "sphinx-mathjax-offline",
+        "sphinx_revealjs",
     ),
 }
 
