@@ -69,6 +69,20 @@ def test_column_files_as_people_write_them(read):
 
 
 @pytest.mark.parametrize(
+    "content",
+    [
+        "# sent_id = 7\nOslo\tB\n#\tO\n\n# text = Plan B\n# a note\n1\tO\n# the end",
+        "# sent_id = 7\r\nOslo B\r\n# O\r\n\r\n1 O\r\n",
+        "Oslo NNP B-LOC\n# # O\n\n1 CD O\n",
+        "1\tOslo\tB-LOC\n2\t#\tO\n\n1\t1\tO\n",
+        "# two sentences\n0 Oslo NNP B\n1 # # O\n\n2 1 CD O\n",
+    ],
+)
+def test_comments_and_a_column_of_numbers_are_not_words(read, content):
+    assert read(content.encode()) == [(["Oslo", "#"], "BO"), (["1"], "O")]
+
+
+@pytest.mark.parametrize(
     ("content", "message"),
     [
         (b"Paris LOC", "'Paris LOC'"),
