@@ -40,7 +40,7 @@ def existing_file(name: str | Path) -> Path:
 
 
 def write_whole(name: str | Path, content: bytes) -> None:
-    """Write a draft, then rename it. Nobody can read half a file, and a failure keeps the old."""
+    """Write a temporary file, then rename it. If that fails, the old file stays as it was."""
     path = user_path(name)
     draft = path.resolve().parent / f".{uuid4().hex}.part"
     try:

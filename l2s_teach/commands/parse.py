@@ -4,15 +4,10 @@ from argparse import Namespace
 from pathlib import Path
 
 from l2s_teach.commands import report
-from l2s_teach.commands.output import check_output, is_annotated, leave_receipt
-from l2s_teach.corpus import (
-    NO_TAG,
-    Sentence,
-    load_treebank,
-    read_conllu,
-    read_leniently,
-    write_conllu,
-)
+from l2s_teach.commands.output import check_output, write_output
+from l2s_teach.corpus import NO_TAG, Sentence, load_treebank, read_conllu, read_leniently
+from l2s_teach.corpus.guesses import is_guess
+from l2s_teach.corpus.words import word_hashes
 from l2s_teach.progress import progress_bar
 from l2s_teach.saving import load_model, save_model
 from l2s_teach.transfer import ParsingModel, train_model
@@ -23,14 +18,17 @@ SETTINGS = ("parser", "reorder", "bias", "seed")  # the options that `train_mode
 def run(arguments: Namespace) -> None:
     """Check the files, train or load, parse, write and report."""
     _check_options(arguments)
+    _check_output(arguments, "--output", arguments.output)
+    _check_output(arguments, "--save", arguments.save)
     model = load_model(arguments.model, ParsingModel) if arguments.model else None
-    can_tag = bool(arguments.trees or (model and model.tagger))
-    target, faults = read_leniently(arguments.target, untagged=can_tag)
-    _check_outputs(arguments, is_annotated(target, faults))
+    trees = _read_trees(arguments.trees) if arguments.trees else []
+    can_tag = bool(trees or (model and model.tagger))
+    known = model.own_words if model else word_hashes(trees)
+    target, faults = read_leniently(arguments.target, can_tag, known)
     if model:
         print(f"Target: {report.size(target)}")
     else:
-        model = _train(arguments, target)
+        model = _train(arguments, target, trees)
     print(*report.about(model, target), sep="\n", flush=True)
 
     tagged = [model.tag(sentence.without_tree()) for sentence in target]
@@ -43,8 +41,8 @@ def run(arguments: Namespace) -> None:
         print(report.unusable_trees("Parsed but not scored", faults))
     print(*report.results(model, target, parsed), sep="\n", flush=True)
     if arguments.output:
-        write_conllu(parsed, arguments.output)
-        leave_receipt(arguments.output)
+        _check_output(arguments, "--output", arguments.output)  # it may have been edited meanwhile
+        write_output(parsed, arguments.output)
     else:
         print(*report.first_trees(parsed), sep="\n")
         print("\nEach word stands under its head. To save all the trees, add --output FILE")
@@ -61,19 +59,13 @@ def _check_options(arguments: Namespace) -> None:
         raise ValueError("--output and --save need two different files")
 
 
-def _check_outputs(arguments: Namespace, target_is_annotated: bool) -> None:
-    """Only --output may replace an input: the target, if nothing in it would be lost."""
-    work = [file for file in (arguments.source, arguments.trees, arguments.model) if file]
-    if arguments.output:
-        inputs = {arguments.target: target_is_annotated} | dict.fromkeys(work, True)
-        check_output("--output", arguments.output, inputs, arguments.force)
-    if arguments.save:
-        inputs = dict.fromkeys([arguments.target, *work], True)
-        check_output("--save", arguments.save, inputs, arguments.force)
+def _check_output(arguments: Namespace, option: str, output: Path | None) -> None:
+    inputs = arguments.target, arguments.source, arguments.trees, arguments.model
+    if output:
+        check_output(option, output, filter(None, inputs), arguments.force)
 
 
-def _train(arguments: Namespace, target: list[Sentence]) -> ParsingModel:
-    trees = _read_trees(arguments.trees) if arguments.trees else []
+def _train(arguments: Namespace, target: list[Sentence], trees: list[Sentence]) -> ParsingModel:
     source = _read_source(arguments.source)
     print(f"Source: {report.size(source)}")
     print(f"Target: {report.size(target)}", flush=True)
@@ -83,7 +75,6 @@ def _train(arguments: Namespace, target: list[Sentence]) -> ParsingModel:
         print("This is very little text to guess a word order from. Ten sentences do much better.")
     if arguments.save:
         save_model(model, arguments.save)
-        leave_receipt(arguments.save)
     return model
 
 
@@ -105,7 +96,9 @@ def _read_trees(path: Path) -> list[Sentence]:
             raise ValueError(f"{path}, sentence {number}: a tree needs a UPOS tag for each word")
     if faults:
         print(report.unusable_trees(f"Left out of {path}", faults))
-    if not (trees := [sentence for sentence in sentences if sentence.heads]):
-        raise ValueError(f"{path} has no finished tree: --trees needs CoNLL-U with HEAD filled in")
+    if guesses := sum(map(is_guess, sentences)):
+        print(report.guessed_trees(f"Left out of {path}", guesses))
+    if not (trees := [s for s in sentences if s.heads and not is_guess(s)]):
+        raise ValueError(f"{path} has no finished tree: --trees needs CoNLL-U with your own HEAD")
     print(f"Your trees: {report.size(trees)}")
     return trees

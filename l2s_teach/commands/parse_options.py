@@ -12,7 +12,7 @@ def add_parse_arguments(parser: ArgumentParser) -> None:
         type=user_path,
         metavar="FILE",
         help="text with UPOS tags: CoNLL-U, CoNLL-U Plus, or word/TAG with one sentence a line."
-        " With --trees it may be untagged: a sentence a line, with spaces between the words.",
+        " With --trees it may be untagged: one sentence a line, with spaces between the words.",
     )
 
     def add_file(option: str, metavar: str, help: str) -> None:
@@ -39,5 +39,5 @@ def add_parse_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--seed", type=int, help="for training (default: 0)")
     parser.add_argument(
-        "--force", action="store_true", help="let --output or --save replace another file"
+        "--force", action="store_true", help="let --output or --save replace any file but an input"
     )

@@ -5,6 +5,7 @@ from dataclasses import replace
 from math import isnan
 
 from l2s_teach.corpus import NO_TAG, TAGS, ConlluError, Sentence, attachment_scores
+from l2s_teach.corpus.guesses import GUESS, is_guess
 from l2s_teach.ordering import word_limit
 from l2s_teach.transfer import ParsingModel, Reorderer, describe_grammar
 
@@ -31,11 +32,6 @@ def about(model: ParsingModel, target: Sequence[Sentence]) -> Iterator[str]:
         if model.tag_accuracy is not None:
             trust = f"Its cross-validated accuracy is {model.tag_accuracy:.1f}%"
         yield f"Tagged {count(len(untagged), 'word')} with a tagger trained on your trees. {trust}."
-        if glued := [word for word in untagged if word[-1] in ",.?!" and word[:-1].isalpha()]:
-            yield (
-                f"Read as one word: {_printable(glued[0])!r} ({count(len(glued), 'such word')})."
-                " If that is punctuation, put a space before it."
-            )
 
 
 def moves(
@@ -51,22 +47,33 @@ def moves(
         yield f"Not reordered: {count(skipped, 'sentence')} of more than {limit} words"
 
 
-def unusable_trees(fate: str, faults: Sequence[ConlluError]) -> str:
+def unusable_trees(heading: str, faults: Sequence[ConlluError]) -> str:
     """How many sentences came with heads that cannot be used, and why the first did."""
     _, line, cause = faults[0].args
     which = "line" if len(faults) == 1 else "the first at line"
-    return f"{fate}: {count(len(faults), 'sentence')} with no usable tree ({which} {line}: {cause})"
+    sentences = count(len(faults), "sentence")
+    return f"{heading}: {sentences} with no usable tree ({which} {line}: {cause})"
+
+
+def guessed_trees(heading: str, number: int) -> str:
+    """How many trees are earlier guesses, and how to say that one of them is right."""
+    return (
+        f"{heading}: {count(number, 'tree')} that l2s-teach guessed and nobody has changed."
+        f' If you have checked one, delete its line "{GUESS} ...".'
+    )
 
 
 def results(
     model: ParsingModel, target: Sequence[Sentence], parsed: Sequence[Sentence]
 ) -> Iterator[str]:
-    """The scores, on the sentences that came with a tree and were not trained on."""
-    with_trees = [(gold, guess) for gold, guess in zip(target, parsed) if gold.heads]
+    """The scores, on the sentences that came with a person's tree and were not trained on."""
+    with_trees = [(old, new) for old, new in zip(target, parsed) if old.heads and not is_guess(old)]
+    if guesses := sum(map(is_guess, target)):
+        yield guessed_trees("Not scored", guesses)
     pairs = [(gold, guess) for gold, guess in with_trees if not model.has_seen(gold)]
     if seen := len(with_trees) - len(pairs):
         yield f"Not scored: {count(seen, 'sentence')} that the parser was trained on"
-    if not with_trees:
+    if not with_trees and not guesses:
         yield "No scores: the target has no trees"
     elif pairs:
         yield scores([(_punctuation_tagged(gold), guess) for gold, guess in pairs], len(target))
@@ -82,7 +89,7 @@ def _punctuation_tagged(tree: Sentence) -> Sentence:
 
 
 def scores(pairs: Sequence[tuple[Sentence, Sentence]], sentences: int) -> str:
-    """The attachment scores of pairs (gold, guess), which are some of so many sentences."""
+    """The attachment scores of pairs (gold, guess). `sentences` is the size of the whole target."""
     if all(tag == "PUNCT" for gold, _ in pairs for tag in gold.tags):
         return "No scores: the target has no trees beyond punctuation"
     uas, las = attachment_scores([gold for gold, _ in pairs], [guess for _, guess in pairs])

@@ -1,7 +1,7 @@
 """Read CoNLL-U (https://universaldependencies.org/format.html)."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from sys import intern
@@ -20,8 +20,10 @@ from l2s_teach.corpus.lines import (
     Line,
     conllu_lines,
     is_word,
+    sentence_lines,
 )
 from l2s_teach.corpus.sentence import NO_TAG, TAGS, Sentence, tree_fault
+from l2s_teach.corpus.words import clean_text
 from l2s_teach.files import existing_file
 
 MAX_WORDS = 1000
@@ -36,7 +38,7 @@ Row = list[str]  # the ten cells of a line
 
 
 class PlaceholderHeads(ConlluError):
-    """A tool with no parser has filled the HEAD column: these heads say nothing."""
+    """A tool with no parser has filled the HEAD column: these heads are not a tree."""
 
 
 def read_conllu(path: str | Path) -> list[Sentence]:
@@ -53,18 +55,34 @@ def read_conllu(path: str | Path) -> list[Sentence]:
 
 
 def read_leniently(
-    path: str | Path, untagged: bool = False
+    path: str | Path, untagged: bool = False, known: Iterable[int] = ()
 ) -> tuple[list[Sentence], list[ConlluError]]:
-    """All the sentences of a file, and one fault for each that has lost an unusable tree.
+    """All the sentences of a file, and one fault for each whose tree cannot be used.
 
     With `untagged`, the file may be plain text, and a word with no tag gets the tag "_".
+    `known` is a model's `own_words`: plain text is then split as that model's trees were.
     """
     path = existing_file(path)
-    lines = conllu_lines(path, untagged)
+    return _read(path, conllu_lines(path, untagged, set(known)), untagged)
+
+
+def read_sentence(text: str, known: Iterable[int] = ()) -> Sentence:
+    """One sentence, as it would be typed on a line of a file: "Il dort." or "Il/PRON dort/VERB"."""
+    if not clean_text(text):
+        raise ValueError('The text has no words. Give one sentence, such as "Il dort."')
+    try:
+        return _read(Path(), sentence_lines(Path(), text, set(known)), untagged=True)[0][0]
+    except ConlluError as error:  # there is no file to name, so give only the cause
+        raise ValueError(f"Cannot read this sentence: {error.args[2]}") from None
+
+
+def _read(
+    path: Path, lines: list[Line], untagged: bool
+) -> tuple[list[Sentence], list[ConlluError]]:
     has_rows = any(line.count("\t") == 9 for _, line in lines)
     sentences: list[Sentence] = []
     faults: list[ConlluError] = []
-    chains = {}  # for each sentence whose heads are 0, 1, 2, … with no labels: its first line
+    in_sequence = {}  # the first line of each sentence with heads 0, 1, 2, … and no labels
     for block in filter(None, map(_without_spaces, _blocks(path, lines))):
         numbers, rows = zip(*_word_rows(path, block, has_rows))
         sentence = _tagged(rows, "\n".join([line for _, line in block]))
@@ -77,14 +95,14 @@ def read_leniently(
         elif heads:
             sentence = replace(sentence, heads=heads, labels=labels or ("_",) * len(heads))
             if not labels and heads == tuple(range(len(heads))):
-                chains[len(sentences)] = numbers[0]
+                in_sequence[len(sentences)] = numbers[0]
         sentences.append(sentence)
 
-    # Stanza, with no parser, writes such chains. But "Go home" really is one, so we believe a
-    # short chain if the file has other trees with no labels.
+    # Stanza writes the heads 0, 1, 2, … when it has no parser. But those are the real heads of
+    # "Go home", so we accept them in a short sentence if the file has other trees with no labels.
     unlabelled = sum(set(sentence.labels or ()) == {"_"} for sentence in sentences)
-    for index, number in chains.items():
-        if unlabelled == len(chains) or len(sentences[index]) > 5:
+    for index, number in in_sequence.items():
+        if unlabelled == len(in_sequence) or len(sentences[index]) > 5:
             sentences[index] = replace(sentences[index], heads=None, labels=None)
             faults.append(PlaceholderHeads(path, number, "each head is just the word before"))
     return sentences, sorted(faults, key=lambda fault: fault.args[1])

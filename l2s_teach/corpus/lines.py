@@ -1,11 +1,12 @@
 """A file as lines of ten-column CoNLL-U, whichever of four forms it was written in."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 
 from l2s_teach.corpus.sentence import TAGS
+from l2s_teach.corpus.words import clean_text, lacks_spaces, split_words
 from l2s_teach.slips import Slip
 
 COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
@@ -14,9 +15,15 @@ COLUMN_NAMES = re.compile(r"#\s*global\.columns\s*=(.*)")
 STARTS_WITH_AN_ID = re.compile(r"[0-9]+([-.][0-9]+)?\s")
 WORD_AND_TAG = re.compile(r"(.+)/([A-Za-z]\S*)")
 SPACED_ROW = re.compile(r"[0-9.-]+\s.*\s_(\s|$)")
-SURELY_TAGGED = re.compile(f".+/({'|'.join(TAGS)})")
+SURELY_TAGGED = re.compile(f".+/(?!X)({'|'.join(TAGS)})")  # PDF/X may be an ordinary word
 ENDS_IN_A_TAG = re.compile(f"(.+[_|])?({'|'.join(TAGS)})")
 QUOTED_CELL = re.compile(r'"((?:[^"]|"")+)"')
+TEXT_COMMENT = re.compile(r"#\s*text\s*=")
+CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
+NEEDS_SPACES = (
+    "put spaces between the words. Stanza and UDPipe can find the words of Chinese, Japanese and"
+    " other languages that are written with no spaces. See docs/data.md"
+)
 NEEDS_TAGS = (
     "the text needs tagging first, with the 17 UPOS tags (NOUN, VERB, ...). Stanza and UDPipe can"
     " do it for many languages, and `l2s-teach parse --trees` learns it from a few trees of yours."
@@ -36,19 +43,33 @@ class ConlluError(Slip, ValueError):
         return "{}, line {}: {}".format(*self.args)
 
 
-def conllu_lines(path: Path, untagged: bool = False) -> list[Line]:
+def conllu_lines(path: Path, untagged: bool, known: Container[int]) -> list[Line]:
     """The lines of a file in CoNLL-U, in CoNLL-U Plus, or in the form word/TAG word/TAG …
 
-    With `untagged`, it may also be plain text: a sentence on each line, and spaces between words.
+    With `untagged`, it may also be plain text, with a sentence on each line. See `split_words`
+    for `known`.
     """
-    lines = list(_decoded(path))
+    lines = list(_checked(path, _decoded(path)))
     if not any(is_word(line) and line.count("\t") == 9 for _, line in lines):
         content = [line for _, line in lines if line.strip() and not _is_comment(line)]
         if _is_words_and_tags(content):
             return list(_from_words_and_tags(path, lines))
         if untagged and _is_plain_text(content):
-            return list(_from_plain_text(path, lines))
+            if all(" " not in clean_text(line) for line in content):
+                cause = f"no line has two words; put a sentence on each line, and {NEEDS_SPACES}"
+                raise ConlluError(path, 1, cause)
+            return list(_from_plain_text(path, lines, known))
     return list(_from_named_columns(path, _unquoted(lines)))
+
+
+def sentence_lines(path: Path, text: str, known: Container[int]) -> list[Line]:
+    """The lines for one sentence, which is plain text or word/TAG word/TAG …"""
+    lines = list(_checked(path, [(1, clean_text(text))]))
+    if _has_a_tag(text):
+        return list(_from_words_and_tags(path, lines))
+    words = split_words(lines[0][1], known)
+    _check_spaces(path, 1, words, known)
+    return list(_plain_rows(*lines[0], words))
 
 
 def is_word(line: str) -> bool:
@@ -92,6 +113,18 @@ def _decoded(path: Path) -> Iterator[Line]:
             raise ConlluError(path, number, "not UTF-8 text; save the file as UTF-8") from None
 
 
+def _checked(path: Path, lines: Iterable[Line]) -> Iterator[Line]:
+    """The same lines, if they hold no control characters."""
+    for number, line in lines:
+        if found := CONTROL_CHARACTER.search(line):
+            cause = (
+                f"a control character, {found[0]!r}, at column {found.end()}; save the text as"
+                " plain UTF-8, with no colour codes"
+            )
+            raise ConlluError(path, number, cause)
+        yield number, line
+
+
 def _unquoted(lines: list[Line]) -> list[Line]:
     """A spreadsheet puts quotes round a cell that holds a quote or a comma, or round all text.
 
@@ -106,43 +139,76 @@ def _unquoted(lines: list[Line]) -> list[Line]:
     return [(n, "\t".join(plain.get(c, c) for c in line.split("\t"))) for n, line in lines]
 
 
-def _row(number: int, word: str, tag: str) -> str:
-    return f"{number}\t{word}\t_\t{tag}" + "\t_" * 6
+def _row(number: int, word: str, tag: str, misc: str = "_") -> str:
+    return f"{number}\t{word}\t_\t{tag}" + "\t_" * 5 + f"\t{misc}"
 
 
-def _from_plain_text(path: Path, lines: list[Line]) -> Iterator[Line]:
+def _from_plain_text(path: Path, lines: list[Line], known: Container[int]) -> Iterator[Line]:
     """Each line is a sentence. A comment starts with # and a space."""
-    if all(len(line.split()) < 2 or line.startswith("# ") for _, line in lines):
-        cause = "no line has two words; put a sentence on each line, with spaces between its words"
-        raise ConlluError(path, 1, cause)
+    all_words = []
     for number, line in lines:
-        if line.startswith("# "):
+        if not line.startswith("# "):
+            words = split_words(text := clean_text(line), known)
+            _check_spaces(path, number, words, known)
+            yield from _plain_rows(number, text, words)
+            all_words += [*words, "\n"]
+        elif not TEXT_COMMENT.match(line):  # the sentence itself becomes that comment
             yield number, line
-        else:
-            yield from ((number, _row(k, word, "_")) for k, word in enumerate(line.split(), 1))
-            yield number, ""
+    _check_spaces(path, 1, all_words, known)  # short lines say little alone, but much together
+
+
+def _check_spaces(path: Path, number: int, words: list[str], known: Container[int]) -> None:
+    if lacks_spaces(words, known):
+        cause = f"{max(words, key=len)!r:.40} looks like several words; {NEEDS_SPACES}"
+        raise ConlluError(path, number, cause)
+
+
+def _plain_rows(number: int, text: str, words: list[str]) -> Iterator[Line]:
+    """The text as a comment, then a row for each word, with no tag."""
+    end = 0
+    if words:
+        yield number, f"# text = {text}"
+    for count, word in enumerate(words, 1):
+        end = text.index(word, end) + len(word)
+        yield (
+            number,
+            _row(count, word, "_", "SpaceAfter=No" if text[end : end + 1].strip() else "_"),
+        )
+    yield number, ""
 
 
 def _from_words_and_tags(path: Path, lines: list[Line]) -> Iterator[Line]:
     """Each line is a sentence. But if no line has two words, a blank line ends a sentence."""
     vertical = all(len(line.split()) < 2 or _is_comment(line) for _, line in lines)
-    count = 0
-    for number, line in lines:
+    words: list[tuple[int, str, str]] = []  # of this sentence: line number, word and tag
+    has_text = False
+    for number, line in [*lines, (0, "")]:
         if _is_comment(line):
+            has_text = has_text or bool(TEXT_COMMENT.match(line))
             yield number, line
             continue
-        for token in line.split():
-            if not (found := WORD_AND_TAG.fullmatch(token)):
-                cause = (
-                    f"{token!r:.40} should be a word, a slash and a tag, as in chat/NOUN."
-                    " For words that hold a space, use CoNLL-U"
-                )
-                raise ConlluError(path, number, cause)
-            count += 1
-            yield number, _row(count, found[1], found[2].upper())
-        if not vertical or not line.strip():
-            count = 0
+        for token in clean_text(line).split(" "):
+            if found := WORD_AND_TAG.fullmatch(token):
+                words.append((number, found[1], found[2].upper()))
+            elif token:
+                raise ConlluError(path, number, _lacks_its_tag(token, lines))
+        if words and not (vertical and line.strip()):
+            if not has_text:
+                yield words[0][0], "# text = " + " ".join(word for _, word, _ in words)
+            yield from ((n, _row(k, word, tag)) for k, (n, word, tag) in enumerate(words, 1))
             yield number, ""
+            words, has_text = [], False
+
+
+def _lacks_its_tag(token: str, lines: list[Line]) -> str:
+    """The message also names a word that has a tag, since the mistake may be there."""
+    tokens = ((n, word) for n, line in lines if not _is_comment(line) for word in line.split())
+    number, tagged = next((t for t in tokens if SURELY_TAGGED.fullmatch(t[1])), (0, ""))
+    example = f"like {tagged!r:.40} on line {number}" if tagged else "as in chat/NOUN"
+    return (
+        f"{token!r:.40} should be a word, a slash and a tag, {example}."
+        " For words that hold a space, use CoNLL-U"
+    )
 
 
 def _from_named_columns(path: Path, lines: Iterable[Line]) -> Iterator[Line]:

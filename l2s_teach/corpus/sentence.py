@@ -101,7 +101,7 @@ def tree_fault(heads: Sequence[int]) -> tuple[int, str] | None:
         if not 0 <= head <= len(heads):
             return word, f"the head of word {word} is out of range: expected 0 to {len(heads)}"
     reached_from = {0: 0}
-    for start in range(1, len(heads) + 1):  # climb from each word to one that we have seen
+    for start in range(1, len(heads) + 1):  # follow the heads up to a word that we have seen
         word = start
         while word not in reached_from:
             reached_from[word], word = start, heads[word - 1]
@@ -124,6 +124,6 @@ def check_trees(sentences: Iterable[Sentence]) -> None:
 
 def checked_tags(tags: Sequence[str]) -> Sequence[str]:
     """The tags, if all are those of Universal Dependencies. A parser knows no others."""
-    if strangers := set(tags).difference(TAGS):
-        raise ValueError(f"{min(strangers)!r} is not one of the tags {' '.join(TAGS)}.")
+    if unknown := set(tags).difference(TAGS):
+        raise ValueError(f"{min(unknown)!r} is not one of the tags {' '.join(TAGS)}.")
     return tags

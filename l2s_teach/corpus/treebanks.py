@@ -19,7 +19,8 @@ with stop_held():
 
 BASE_URL = "https://raw.githubusercontent.com/UniversalDependencies/"
 HERE = Path(__file__).parent
-# A busy server is asked again at once, then after 2, 4 and 8 seconds. No network is no reason to.
+# A busy server is asked again at once, then after 2, 4 and 8 seconds. If there is no network, we
+# do not try again.
 RETRY = Retry(
     total=4,
     connect=0,

@@ -6,12 +6,11 @@ from difflib import SequenceMatcher
 from pathlib import Path
 
 from l2s_teach.corpus.conllu import form_of, tag_of, tree_columns
-from l2s_teach.corpus.lines import DEPREL, FORM, HEAD, LEMMA, UPOS, is_word
+from l2s_teach.corpus.lines import DEPREL, FORM, HEAD, LEMMA, TEXT_COMMENT, UPOS, is_word
 from l2s_teach.corpus.sentence import Sentence, tree_fault, without_analysis
 from l2s_teach.files import write_whole
 
 CELL = re.compile(r"[^\t\r\n]*")
-TEXT_COMMENT = re.compile(r"#\s*text\s*=")
 
 
 def format_conllu(sentence: Sentence) -> str:

@@ -4,7 +4,9 @@ import os
 import re
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
+from unicodedata import normalize
 
 import pytest
 
@@ -12,7 +14,8 @@ from l2s_teach.commands.cli import main, parse_arguments
 from l2s_teach.corpus import Sentence, attachment_scores, load_sample, read_conllu, write_conllu
 from l2s_teach.corpus.treebanks import HERE
 from l2s_teach.saving import NotAModel, load_model, save_model
-from l2s_teach.transfer import PARSERS, REORDERERS, ParsingModel
+from l2s_teach.transfer import PARSERS, REORDERERS, ParsingModel, train_model
+from l2s_teach.transfer.model import sentence_hash
 from tests.corpus.test_forms import CLEAN, FORMS
 
 ENGLISH, FRENCH, JAPANESE = (HERE / "sample" / f"{name}.conllu" for name in ("en", "fr", "ja"))
@@ -34,11 +37,6 @@ ENHANCED = """\
 """.replace("|", "\t")
 
 
-@pytest.fixture(autouse=True)
-def no_receipts_in_the_users_cache(monkeypatch, tmp_path):
-    monkeypatch.setattr("l2s_teach.commands.output.RECEIPTS", tmp_path / "receipts")
-
-
 @pytest.fixture
 def parse(capsys):
     def run(target, *options, source=ENGLISH):
@@ -52,7 +50,8 @@ def parse(capsys):
 
 def without_trees(path):
     rows = (line.split(b"\t") for line in path.read_bytes().split(b"\n"))
-    return [row[:6] + row[9:] for row in rows if row[0] != b"7.1"]
+    added_or_dropped = b"7.1", b"# guessed_by", b"# l2s_teach_checksum"
+    return [row[:6] + row[9:] for row in rows if not row[0].startswith(added_or_dropped)]
 
 
 @pytest.mark.parametrize("parser", PARSERS)
@@ -83,9 +82,9 @@ def test_the_output_passes_the_ud_validator(parse, tmp_path, parser):
 def test_a_file_without_trees_gets_the_same_trees_and_no_scores(parse, tmp_path):
     bare, output = tmp_path / "bare.conllu", tmp_path / "out.conllu"
     write_conllu([sentence.without_tree() for sentence in load_sample("fr")], bare)
-    assert "UAS" not in parse(bare, "--output", bare)
+    assert "UAS" not in parse(bare, "--output", tmp_path / "first.conllu")
     parse(FRENCH, "--output", output)
-    assert read_conllu(bare) == read_conllu(output)
+    assert read_conllu(tmp_path / "first.conllu") == read_conllu(output)
 
 
 def test_only_what_is_annotated_is_scored(parse, tmp_path):
@@ -109,7 +108,7 @@ def test_gold_trees_are_never_overwritten(parse, tmp_path):
     gold = tmp_path / "gold.conllu"
     gold.write_bytes(FRENCH.read_bytes())
     for target, source in ((gold, ENGLISH), (ENGLISH, gold)):
-        with pytest.raises(ValueError, match="would replace the work in .*gold.conllu"):
+        with pytest.raises(ValueError, match="would replace .*gold.conllu, which is an input"):
             parse(target, "--output", gold, source=source)
     assert gold.read_bytes() == FRENCH.read_bytes()
 
@@ -139,8 +138,8 @@ def test_without_an_output_the_first_trees_are_shown(parse, tmp_path):
 
 def test_by_default_a_lone_french_sentence_gets_its_tree(treebanks, tmp_path):
     mine = saved(tmp_path / "mine", "Le/DET chat/NOUN noir/ADJ dort/VERB")
-    main(["parse", str(mine), "--output", str(mine)])
-    assert read_conllu(mine)[0].heads == (2, 4, 2, 0)
+    main(["parse", str(mine), "--output", str(tmp_path / "out")])
+    assert read_conllu(tmp_path / "out")[0].heads == (2, 4, 2, 0)
 
 
 def test_the_report_says_what_word_order_it_found(parse):
@@ -152,7 +151,9 @@ def test_only_an_unchanged_output_is_replaced_without_force(parse, tmp_path):
     output, options = tmp_path / "out", ["--reorder", "none", "--output", tmp_path / "out"]
     parse(FRENCH, *options)
     parse(FRENCH, *options, "--seed", 1)
-    for work in (output.read_bytes().replace(b"nsubj", b"obj", 1), ENGLISH.read_bytes()):
+    ours = output.read_bytes()
+    edits = ours.replace(b"nsubj", b"obj", 1), ours + b"# a note", ours + ours, ours[:-200]
+    for work in (*edits, ENGLISH.read_bytes(), SAVED_MODEL.read_bytes()):
         output.write_bytes(work)
         with pytest.raises(FileExistsError, match="--force"):
             parse(FRENCH, *options)
@@ -161,11 +162,58 @@ def test_only_an_unchanged_output_is_replaced_without_force(parse, tmp_path):
     assert read_conllu(output)[0].words == load_sample("fr")[0].words
 
 
-@pytest.mark.parametrize("cells", ["2|_|_", "_|det|_", "_|_|2:det"])
-def test_unfinished_trees_are_never_overwritten(parse, tmp_path, cells):
-    mine = saved(tmp_path / "mine", f"1|Un|_|DET|_|_|{cells}|_\n2|merle|_|NOUN|_|_|_|_|_|_\n")
-    with pytest.raises(ValueError, match="would replace the work"):
-        parse(mine, "--output", mine)
+def test_an_output_that_is_edited_during_the_run_is_kept(parse, tmp_path, monkeypatch):
+    output = tmp_path / "out"
+    monkeypatch.setattr("l2s_teach.commands.report.moves", lambda *_: [saved(output, "my work")])
+    with pytest.raises(FileExistsError):
+        parse(FRENCH, "--model", SAVED_MODEL, "--output", output, source=None)
+    assert output.read_text("utf-8") == "my work"
+
+
+def test_a_saved_model_is_replaced_only_by_force(parse, tmp_path):
+    model, options = tmp_path / "model", [FRENCH, "--reorder", "none"]
+    parse(*options, "--save", model)
+    parse(*options, "--output", tmp_path / "out")
+    for option, file in (("--save", model), ("--output", model), ("--save", tmp_path / "out")):
+        with pytest.raises(FileExistsError, match="--force"):
+            parse(*options, option, file)
+    parse(*options, "--save", model, "--force", "--parser", "transition")
+    assert "transition" in load_model(model, ParsingModel).settings
+
+
+def test_a_text_is_never_parsed_in_place(parse, tmp_path):
+    mine = saved(tmp_path / "mine.txt", "Un/DET merle/NOUN")
+    with pytest.raises(ValueError, match="which is an input"):
+        parse(mine, "--output", mine, "--force")
+    assert mine.read_text("utf-8") == "Un/DET merle/NOUN"
+
+
+@pytest.mark.parametrize("line_end", [b"\n", b"\r\n"])
+def test_its_own_guesses_are_never_scored_or_learned_from(parse, tmp_path, line_end):
+    first, second, options = tmp_path / "first", tmp_path / "second", ["--reorder", "none"]
+    parse(FRENCH, *options, "--output", first)
+    written = first.read_bytes()
+    first.write_bytes(written.replace(b"\n", line_end))
+    report = parse(first, *options, "--output", second)
+    assert "Not scored: 30 trees that l2s-teach guessed" in report
+    assert "UAS" not in report and "--trees" not in report
+    assert second.read_bytes() == written
+    with pytest.raises(ValueError, match="no finished tree"):
+        parse(FRENCH, "--trees", first)
+
+
+def test_a_tree_becomes_yours_when_you_correct_it_or_delete_its_comment(parse, tmp_path):
+    first, second, options = tmp_path / "first", tmp_path / "second", ["--reorder", "none"]
+    parse(JAPANESE, *options, "--output", first)
+    trees, gold = read_conllu(first), load_sample("ja")
+    assert trees[1] != gold[1]
+    trees[1] = trees[1].with_tree(gold[1].heads, gold[1].labels)
+    write_conllu(trees, first)
+    first.write_bytes(re.sub(b"# guessed_by.*\n", b"", first.read_bytes(), count=1))
+    assert "on 2 sentences with a tree" in parse(first, *options)
+    assert "Your trees: 2 sentences" in parse(first, *options, "--trees", first, "--output", second)
+    assert second.read_bytes().count(b"# guessed_by") == 28
+    assert "Your trees: 2 sentences" in parse(second, *options, "--trees", second)
 
 
 def test_a_name_may_begin_with_a_tilde_that_is_nobodys_home(parse, tmp_path, monkeypatch):
@@ -191,11 +239,11 @@ def test_bad_files_are_refused_before_training(parse, tmp_path, capsys):
     assert capsys.readouterr().out == ""
 
 
-def test_glosses_survive_an_output_on_the_file_itself(parse, tmp_path):
+def test_glosses_are_kept_in_the_output(parse, tmp_path):
     mine = saved(tmp_path / "mine", "1|Le|_|DET|_|_|_|_|DEF.M|_\n2|chat|_|NOUN|_|_|_|_|cat|_\n")
-    parse(mine, "--reorder", "none", "--output", mine)
-    assert "\t2\tdet\tDEF.M\t_\n" in mine.read_text("utf-8")
-    assert "\t0\troot\tcat\t_\n" in mine.read_text("utf-8")
+    parse(mine, "--reorder", "none", "--output", output := tmp_path / "out")
+    assert "\t2\tdet\tDEF.M\t_\n" in output.read_text("utf-8")
+    assert "\t0\troot\tcat\t_\n" in output.read_text("utf-8")
 
 
 def test_relations_of_another_scheme_are_named_with_what_will_work(parse, tmp_path):
@@ -218,7 +266,7 @@ def test_a_large_bias_keeps_every_word_in_its_place(parse):
         (["--bias", 1], "target to be reordered"),
         (["--reorder", "itg", "--bias", -1], "bias"),
         (["--model", "any"], "cannot be used with --source"),
-        (["--save", FRENCH, "--force"], "--save would replace the work"),
+        (["--save", FRENCH, "--force"], "--save would replace .* an input"),
         (["--save", "same", "--output", "same"], "two different files"),
     ],
 )
@@ -278,6 +326,118 @@ def test_a_model_saved_by_an_earlier_release_still_parses():
     assert parsed.tags == ("DET", "NOUN", "ADJ", "VERB", "PUNCT")
     assert parsed.heads == (2, 4, 2, 0, 4)
     assert parsed.labels == ("det", "nsubj", "amod", "root", "punct")
+
+
+@pytest.mark.parametrize("reorderer", ["none", "itg"])
+def test_missing_relations_in_your_trees_are_filled_in(reorderer):
+    french = load_sample("fr")
+    gold = french[:10]
+    trees = [tree.with_tree(tree.heads, ["dep:mine", *"_" * (len(tree) - 1)]) for tree in gold[:5]]
+    trees += [tree.with_tree(tree.heads) for tree in gold[5:]]
+    model = train_model(load_sample("en"), french, trees, reorder=reorderer)
+    parsed = [model.parse(tree.without_tree()) for tree in gold]
+    assert all("_" not in tree.labels for tree in parsed)
+    assert all(tree.labels[0] == "dep:mine" for tree in parsed[:5])
+    assert attachment_scores(gold, parsed).uas == 100
+    assert attachment_scores(gold[5:], parsed[5:]).las > 80
+
+
+def test_plain_text_is_split_as_your_trees_are_and_the_model_remembers_how(parse, tmp_path):
+    words, tags = ["M.", "Roy", "l'", "aime"], ["NOUN", "PROPN", "PRON", "VERB"]
+    write_conllu([Sentence(words, tags, [4, 1, 4, 0])], own := tmp_path / "own")
+    text = saved(tmp_path / "text", "L’eau plaît à M. Roy, dit-on.")
+    model, first, second = (tmp_path / name for name in ("model", "first", "second"))
+    parse(text, "--trees", own, "--reorder", "none", "--save", model, "--output", first)
+    parse(text, "--model", model, "--output", second, source=None)
+    assert first.read_bytes() == second.read_bytes()
+    (parsed,) = read_conllu(first)
+    assert " ".join(parsed.words) == "L’ eau plaît à M. Roy , dit-on ."
+    assert "# text = L’eau plaît à M. Roy, dit-on.\n" in parsed.lines
+    assert load_model(model, ParsingModel).parse(text.read_text("utf-8")) == parsed
+
+
+def decomposed(sentence):
+    return replace(sentence, words=[normalize("NFD", word) for word in sentence.words])
+
+
+def test_decomposed_accents_change_no_tag_and_no_tree():
+    japanese = load_sample("ja")  # が is also か with a mark
+    typed = list(map(decomposed, japanese))
+    assert typed[:10] != japanese[:10]
+    model, other = (
+        train_model(load_sample("en"), trees, trees[:10], reorder="none")
+        for trees in (japanese, typed)
+    )
+    for sentence in japanese:
+        untagged = Sentence(sentence.words, "_" * len(sentence))
+        expected = model.parse(untagged)
+        assert model.parse(decomposed(untagged)) == decomposed(expected)
+        assert other.parse(untagged) == expected
+    assert all(map(model.has_seen, typed[:10])) and all(map(other.has_seen, japanese[:10]))
+
+
+def test_your_trees_decide_the_tags_of_curly_apostrophes_and_of_the_marks_that_they_hold():
+    trees = [Sentence(["l'", "as", "-"], ["DET", "NOUN", "SYM"], [2, 0, 2])]
+    trees += [Sentence(["l’", "as"], ["DET", "NOUN"], [2, 0]), *load_sample("fr")[:5]]
+    model = train_model(load_sample("en"), trees, trees, reorder="none")
+    assert model.has_seen("l’as -") and model.has_seen("l'as")
+    assert model.tag("l’as - (« dort »)").tags[:5] == ("DET", "NOUN", "SYM", "PUNCT", "PUNCT")
+
+
+def test_an_older_model_still_finds_a_tree_that_had_decomposed_accents():
+    tree = decomposed(Sentence(["été", "gâché"], ["X", "X"], [0, 1], ["root", "flat"]))
+    own = {sentence_hash(tree): (tree.tags, tree.heads, tree.labels)}
+    model = replace(load_model(SAVED_MODEL, ParsingModel), own_trees=own)
+    assert model.parse(tree.without_tree()) == tree
+
+
+def test_a_guess_that_is_written_from_python_is_not_scored_either(parse, tmp_path):
+    model = load_model(SAVED_MODEL, ParsingModel)
+    guesses = [model.parse("Le merle chante."), model.parse(Sentence(["Viens"], ["VERB"]))]
+    write_conllu(guesses, tmp_path / "mine")
+    assert read_conllu(tmp_path / "mine") == guesses
+    assert "Not scored: 2 trees" in parse(tmp_path / "mine", "--model", SAVED_MODEL, source=None)
+
+
+def test_a_model_reads_one_sentence_as_a_file_would_hold_it():
+    model = load_model(SAVED_MODEL, ParsingModel)
+    assert model.parse("Le chat\nnoir dort.") == model.parse("Le chat noir dort .")
+    assert model.tag("Le chat dort.").tags == ("DET", "NOUN", "VERB", "PUNCT")
+    assert model.parse("Oui").heads == (0,)
+    assert replace(model, tagger=None).parse("Il/PRON dort/VERB").heads == (2, 0)
+    with pytest.raises(ValueError, match="give the tags"):
+        replace(model, tagger=None).parse("Il dort.")
+
+
+@pytest.mark.parametrize(
+    ("mistake", "message"),
+    [
+        ("", "no words"),
+        (" \n\u200b", "no words"),
+        (Sentence([], []), "no words"),
+        (["Il", "dort"], "not list"),
+        (None, "not NoneType"),
+        (FRENCH, "one sentence"),
+        ("Il/PRON dort", "'dort' should be a word, a slash and a tag"),
+        ("我们明天去北京看朋友。", "put spaces between the words"),
+        ("Il\0 dort", "control character"),
+        pytest.param("mot " * 1001, "more than 1,000 words", id="too long"),
+    ],
+)
+def test_a_model_names_what_is_wrong_with_its_input(mistake, message):
+    model = load_model(SAVED_MODEL, ParsingModel)
+    for method in (model.parse, model.tag, model.has_seen):
+        with pytest.raises((ValueError, TypeError), match=message):
+            method(mistake)
+
+
+def test_training_names_what_is_wrong_with_its_input():
+    english = load_sample("en")
+    for mistake in ("mine.conllu", FRENCH, english[0], ["Il dort ."]):
+        with pytest.raises(TypeError, match="`target` must be a list of Sentence"):
+            train_model(english, mistake)
+    with pytest.raises(ValueError, match="`source` has no sentences"):
+        train_model([], english)
 
 
 def test_a_cut_or_foreign_model_is_refused(parse, tmp_path):
