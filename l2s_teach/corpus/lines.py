@@ -97,8 +97,8 @@ def _is_words_and_tags(lines: list[str]) -> bool:
 
 
 def _is_plain_text(lines: list[str]) -> bool:
-    """No columns, and no tags in a form that we do not read, such as chat_NOUN."""
-    if not lines or SPACED_ROW.match(lines[0]) or any("\t" in line for line in lines):
+    """Most lines have no columns, and most words have no tag in another form, as in chat_NOUN."""
+    if not lines or SPACED_ROW.match(lines[0]) or 2 * sum("\t" in s for s in lines) > len(lines):
         return False
     tagged = [bool(ENDS_IN_A_TAG.fullmatch(token)) for line in lines for token in line.split()]
     return 3 * sum(tagged) <= len(tagged)
@@ -154,7 +154,7 @@ def _from_plain_text(path: Path, lines: list[Line], known: Container[int]) -> It
             all_words += [*words, "\n"]
         elif not TEXT_COMMENT.match(line):  # the sentence itself becomes that comment
             yield number, line
-    _check_spaces(path, 1, all_words, known)  # short lines say little alone, but much together
+    _check_spaces(path, 1, all_words, known)  # lines may be too short to judge one by one
 
 
 def _check_spaces(path: Path, number: int, words: list[str], known: Container[int]) -> None:
@@ -170,10 +170,8 @@ def _plain_rows(number: int, text: str, words: list[str]) -> Iterator[Line]:
         yield number, f"# text = {text}"
     for count, word in enumerate(words, 1):
         end = text.index(word, end) + len(word)
-        yield (
-            number,
-            _row(count, word, "_", "SpaceAfter=No" if text[end : end + 1].strip() else "_"),
-        )
+        misc = "SpaceAfter=No" if text[end : end + 1].strip() else "_"
+        yield number, _row(count, word, "_", misc)
     yield number, ""
 
 

@@ -98,6 +98,7 @@ def test_text_with_only_stray_spaces_is_refused(read, text, line):
         "コンピューターサイエンス を 学ぶ 。",
         "พรุ่งนี้ เรา จะ ไป ตลาด",
         "Le mot 图书馆 veut dire bibliothèque .\n" * 9,
+        "Il lit .\nElle\tdort .",
         "Il lit .\nLa norme PDF/X est vieille .",
     ],
 )
@@ -105,7 +106,6 @@ def test_separated_words_are_read_as_they_stand(read, text):
     assert [list(s.words) for s in read(text)] == [line.split() for line in text.splitlines()]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("name", ["zh_pud", "ja_pud", "th_pud"])
 def test_a_treebank_is_refused_as_written_and_accepted_as_separated(treebanks, name):
     sentences = load_treebank(name)

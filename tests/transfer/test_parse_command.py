@@ -18,6 +18,8 @@ from l2s_teach.transfer import PARSERS, REORDERERS, ParsingModel, train_model
 from l2s_teach.transfer.model import sentence_hash
 from tests.corpus.test_forms import CLEAN, FORMS
 
+pytestmark = pytest.mark.slow  # most of these train a parser
+
 ENGLISH, FRENCH, JAPANESE = (HERE / "sample" / f"{name}.conllu" for name in ("en", "fr", "ja"))
 SAVED_MODEL = Path(__file__).with_name("saved_model.npz")
 ENHANCED = """\
