@@ -115,9 +115,11 @@ assert exercises.check("0.1", lambda words: list(zip(words, words[1:])))
     subprocess.run([sys.executable, "-c", program], cwd=tmp_path, check=True)
 
 
-def test_a_wheels_name_changes_with_its_content_and_only_then():
-    names = [wheels.pack("comm", {"comm.py": text})[0] for text in (b"old", b"old", b"new")]
-    assert names[0] == names[1] != names[2]
+def test_a_wheels_address_changes_with_its_content_but_its_file_keeps_its_name():
+    packed = [wheels.pack("comm", {"comm.py": text}) for text in (b"old", b"old", b"new")]
+    old, again, new = map(live.address, packed)
+    assert old == again != new
+    assert old.partition("?")[0] == new.partition("?")[0] == "wheels/comm.whl"
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,8 @@ import json
 import shutil
 import subprocess
 import sys
+import zlib
+from collections.abc import Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -16,7 +18,7 @@ from jupyter_core.paths import jupyter_path
 from nbformat import NotebookNode
 
 from l2s_teach.commands import course
-from l2s_teach.commands.wheels import course_wheel, installed_wheel
+from l2s_teach.commands.wheels import Wheel, course_wheel, installed_wheel
 
 LESSONS = ("00", "01", "02", "03", "04", "05", "06", "08", "09")
 FROM_PYODIDE = "matplotlib networkx numpy packaging platformdirs requests tqdm typing-extensions"
@@ -24,6 +26,7 @@ FROM_THE_SITE = "anywidget comm ipywidgets pooch psygnal"
 KERNEL = "@jupyterlite/pyodide-kernel-extension"
 EXTENSIONS = (KERNEL, "@jupyter-widgets/jupyterlab-manager", "anywidget")
 OUR_EXTENSION = Path(__file__).with_name("lite_extension")
+REPLACED = "@jupyterlab/notebook-extension:cell-executor"  # by our extension's
 SETTINGS = {"@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 3}}  # seconds
 
 
@@ -32,15 +35,18 @@ def runs_in_browser(lesson: Path) -> bool:
     return lesson.name.startswith(LESSONS)
 
 
-def build(folder: Path, notebooks: dict[str, NotebookNode]) -> None:
-    """Write JupyterLite to a new folder, with these notebooks under their names."""
+def build(
+    folder: Path, notebooks: dict[str, NotebookNode], files: Mapping[str, bytes] = {}
+) -> None:
+    """Write JupyterLite to a new folder, with these notebooks and other files under their paths."""
     with TemporaryDirectory() as scratch:
         source = Path(scratch)
-        (source / "files").mkdir()
-        for name, notebook in notebooks.items():
-            (source / "files" / name).write_bytes(course.as_bytes(notebook))
-        wheels = dict([course_wheel(), *map(installed_wheel, FROM_THE_SITE.split())])
-        for name, settings in configuration(list(wheels)).items():
+        lessons = {name: course.as_bytes(notebook) for name, notebook in notebooks.items()}
+        for name, content in {**files, **lessons}.items():
+            (source / "files" / name).parent.mkdir(parents=True, exist_ok=True)
+            (source / "files" / name).write_bytes(content)
+        wheels = [course_wheel(), *map(installed_wheel, FROM_THE_SITE.split())]
+        for name, settings in configuration(wheels).items():
             (source / name).write_text(json.dumps(settings), encoding="utf-8")
         command = [sys.executable, "-P", "-X", "utf8", "-m", "jupyterlite_core", "build"]
         done = subprocess.run(command, cwd=source, capture_output=True)
@@ -49,15 +55,26 @@ def build(folder: Path, notebooks: dict[str, NotebookNode]) -> None:
             raise OSError("JupyterLite could not be built, so the site is left as it was")
         shutil.move(source / "_output", folder)
     (folder / "wheels").mkdir()
-    for name, content in wheels.items():
-        (folder / "wheels" / name).write_bytes(content)
+    for wheel in wheels:
+        (folder / address(wheel).partition("?")[0]).write_bytes(wheel[1])
 
 
-def configuration(wheels: list[str]) -> dict[str, object]:
+def address(wheel: Wheel) -> str:
+    """Where the site serves a wheel, such as wheels/comm.whl?1234/comm-0.2-py3-none-any.whl.
+
+    The file has the same name in every build, so a tab that was opened before a new build still
+    finds it. The query changes with the content, so no browser takes an old wheel from its cache.
+    Pyodide reads the package's name and version after the last slash.
+    """
+    name, content = wheel
+    return f"wheels/{name.partition('-')[0]}.whl?{zlib.crc32(content)}/{name}"
+
+
+def configuration(wheels: list[Wheel]) -> dict[str, object]:
     """JupyterLite's three files of settings: for the build, for the page, and for JupyterLab."""
     extensions = [str(path) for path in (*map(find_extension, EXTENSIONS), OUR_EXTENSION)]
     # These addresses start from the kernel's worker, which is in extensions/KERNEL/static/.
-    packages = [*FROM_PYODIDE.split(), *(f"../../../../wheels/{name}" for name in wheels)]
+    packages = [*FROM_PYODIDE.split(), *(f"../../../../{address(wheel)}" for wheel in wheels)]
     return {
         "jupyter_lite_config.json": {
             "LiteBuildConfig": {
@@ -72,6 +89,7 @@ def configuration(wheels: list[str]) -> dict[str, object]:
             "jupyter-lite-schema-version": 0,
             "jupyter-config-data": {
                 "appName": "Learning to search",
+                "disabledExtensions": [REPLACED],
                 "litePluginSettings": {
                     f"{KERNEL}:kernel": {"loadPyodideOptions": {"packages": packages}}
                 },

@@ -3,7 +3,6 @@
 Each widget package then has the very version of its JupyterLab extension.
 """
 
-import zlib
 from importlib.metadata import distribution
 from io import BytesIO
 from pathlib import Path
@@ -59,5 +58,4 @@ def pack(name: str, files: Files) -> Wheel:
     with ZipFile(buffer := BytesIO(), "w") as archive:
         for path, content in sorted(files.items()):
             archive.writestr(ZipInfo(path), content, ZIP_DEFLATED)
-    # New content gets a new name, so that no browser takes the old wheel from its cache.
-    return f"{stem}-{zlib.crc32(buffer.getvalue())}-py3-none-any.whl", buffer.getvalue()
+    return f"{stem}-py3-none-any.whl", buffer.getvalue()
