@@ -39,7 +39,7 @@ def main(environment: Path, home: Path) -> None:
     assert not differences, f"the installed files differ from the checkout's: {differences}"
 
     with Lab(home, scripts) as lab, chromium() as browser, lab.open(browser) as page:
-        assert contents(lab.folder).keys() == lessons
+        assert {path for path in contents(lab.folder) if path.parts[0] != "docs"} == lessons
         picture = live_picture(run_up_to(page, "ClickTest("))
         page.mouse.click(*centre(picture))
         expect(picture).to_contain_text("Widgets work", timeout=60_000)

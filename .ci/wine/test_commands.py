@@ -1,7 +1,5 @@
 """The installed command, from folders with spaces and accents. Run this with .ci/windows."""
 
-# ruff: noqa: ANN001, ANN002, ANN201, ANN202
-
 import json
 import shutil
 import subprocess

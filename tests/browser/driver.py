@@ -16,7 +16,8 @@ from playwright.sync_api import sync_playwright
 CHROMIUM = (
     shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 )
-PATIENCE = 90  # seconds. Every wait ends as soon as its condition holds.
+# Seconds. Every wait ends as soon as its condition holds. A busy machine may need more.
+PATIENCE = int(os.environ.get("L2S_TEACH_PATIENCE", 90))
 SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
     "notebook-extension/tracker": {"windowingMode": "none"},  # off-screen cells are drawn too
@@ -40,6 +41,7 @@ SHOW_CELL = """async text => {
     const notebook = jupyterapp.shell.currentWidget.content;
     const place = notebook.widgets.findIndex(
         cell => cell.model.type === "code" && cell.model.sharedModel.getSource().includes(text));
+    if (place < 0) throw new Error(`no code cell holds ${text}`);
     await notebook.scrollToItem(place, "center");
     return place;
 }"""
@@ -113,8 +115,7 @@ class Lab:
         place = f"lab/workspaces/{secrets.token_hex(4)}/tree/{notebook}" if notebook else ""
         try:
             page.goto(f"{self.url}/{place}?token={self.token}")
-            page.wait_for_function(KERNEL_IS_IDLE)
-            page.locator("#jupyterlab-splash").wait_for(state="detached")
+            wait_for_kernel(page)
             yield page
         finally:
             page.close()
@@ -122,9 +123,31 @@ class Lab:
                 self.api(f"sessions/{session['id']}", "DELETE")
 
 
+def wait_for_kernel(page):
+    """Wait until the notebook in front can be used."""
+    page.wait_for_function(KERNEL_IS_IDLE, polling=200)
+    page.locator("#jupyterlab-splash").wait_for(state="detached")
+
+
 def run_up_to(page, text):
     """Run the notebook as far as the first code cell that holds the text. Returns its output."""
     cell = page.locator(".jp-Notebook .jp-Cell").nth(page.evaluate(RUN_UP_TO, text))
+    return cell.locator(".jp-Cell-outputArea")
+
+
+def show_cell(page, holding):
+    """Scroll to the first code cell that holds a text, and return it."""
+    return page.locator(".jp-Notebook:visible .jp-Cell").nth(page.evaluate(SHOW_CELL, holding))
+
+
+def type_in_cell(page, holding, code, run=True):
+    """Replace the code of the first cell that holds a text, and start it. Returns its output."""
+    cell = show_cell(page, holding)
+    cell.locator(".cm-content").click()
+    page.keyboard.press("ControlOrMeta+a")
+    page.keyboard.insert_text(code)
+    if run:
+        page.keyboard.press("ControlOrMeta+Enter")
     return cell.locator(".jp-Cell-outputArea")
 
 

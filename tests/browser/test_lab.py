@@ -13,7 +13,24 @@ from playwright.sync_api import expect
 
 from l2s_teach.commands.course import KERNEL
 from l2s_teach.corpus import load_sample
-from tests.browser.driver import PATIENCE, Lab, centre, command, live_picture, run_up_to
+from l2s_teach.files import MATERIAL
+from tests.browser.driver import (
+    PATIENCE,
+    Lab,
+    centre,
+    command,
+    live_picture,
+    run_up_to,
+    wait_for_kernel,
+)
+from tests.browser.lesson_widgets import WORK
+
+OPEN_ALONE = """async path => {
+    for (const widget of [...jupyterapp.shell.widgets("main")]) widget.dispose();
+    await jupyterapp.serviceManager.sessions.shutdownAll();
+    await jupyterapp.commands.execute("docmanager:open", {path});
+}"""
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
@@ -30,62 +47,33 @@ def lab(browser, tmp_path_factory):
             yield lab
 
 
+@pytest.fixture(scope="module")
+def page(lab, browser):
+    """One page for many lessons, since loading JupyterLab costs more than most tests."""
+    with lab.open(browser) as page:
+        yield page
+
+
 def expect_to_show(picture, pattern):
     expect(picture).to_have_attribute("aria-label", re.compile(pattern))
 
 
-def test_the_course_opens_at_lesson_00_with_working_widgets(lab, browser):
-    with lab.open(browser) as page:
-        assert page.evaluate("jupyterapp.shell.currentWidget.context.path") == "00_start_here.ipynb"
-        picture = live_picture(run_up_to(page, "ClickTest("))
-        page.mouse.click(*centre(picture))
-        expect_to_show(picture, "Clicks so far: 1")
-        if os.name == "posix":  # no other account can listen to the kernel
-            (file,) = lab.folder.parent.glob("data/runtime/kernel-*.json")
-            kernel = json.loads(file.read_bytes())
-            socket = Path(f"{kernel['ip']}-{kernel['iopub_port']}")
-            assert socket.is_socket() and socket.parent.stat().st_mode & 0o077 == 0
+def test_the_course_opens_at_lesson_00_with_a_private_kernel(lab, page):
+    assert page.evaluate("jupyterapp.shell.currentWidget.context.path") == "00_start_here.ipynb"
+    if os.name == "posix":  # no other account can listen to the kernel
+        (file,) = lab.folder.parent.glob("data/runtime/kernel-*.json")
+        kernel = json.loads(file.read_bytes())
+        socket = Path(f"{kernel['ip']}-{kernel['iopub_port']}")
+        assert socket.is_socket() and socket.parent.stat().st_mode & 0o077 == 0
 
 
-def test_clicking_an_edge_changes_the_translation(lab, browser):
-    with lab.open(browser, "01_translation_lattice.ipynb") as page:
-        picture = live_picture(run_up_to(page, "PathExplorer("))
-        expect_to_show(picture, "Translation: I am making$")
-        edge = picture.locator("[data-click] text", has_text=re.compile(r"^the\s*$"))
-        page.mouse.click(*centre(edge.first))
-        expect_to_show(picture, "Translation: I am making the$")
-
-
-def test_dragging_the_separator_changes_the_translation(lab, browser):
-    with lab.open(browser, "03_avalanche.ipynb") as page:
-        picture = live_picture(run_up_to(page, "SeparatorLab("))
-        expect_to_show(picture, "writes “I am queue”")
-        x, y = centre(picture.locator("[data-drag=line] line").first)
-        page.mouse.move(*centre(picture.locator("[data-drag=arrow] circle")))
-        page.mouse.down()
-        page.mouse.move(x + 60, y - 104, steps=10)  # the arrow now points at 60°
-        page.mouse.up()
-        expect_to_show(picture, r"θ = (59|60)\.\d° writes “I am making a tail”")
-
-
-def test_playing_the_chain_takes_steps(lab, browser):
-    with lab.open(browser, "08_mcmc_ordering.ipynb") as page:
-        output = run_up_to(page, "ChainWidget(")
-        picture = live_picture(output)
-        expect_to_show(picture, r"Step 1\b")
-        output.locator(".widget-play .fa-play").click()
-        expect_to_show(picture, r"Step ([4-9]|\d\d+)\b")
-
-
-def test_changing_the_space_changes_the_order(lab, browser):
-    with lab.open(browser, "09_itg_reordering.ipynb") as page:
-        output = run_up_to(page, "Playground(")
-        picture = live_picture(output)
-        expect_to_show(picture, "The segments decoder")
-        before = picture.get_attribute("aria-label").split("Its order is")[1]
-        output.get_by_label("Space").select_option("swaps")
-        expect_to_show(picture, "The swaps decoder")
-        assert picture.get_attribute("aria-label").split("Its order is")[1] != before
+@pytest.mark.parametrize("name", WORK, ids=lambda name: name[:2])
+def test_a_lessons_widgets_do_what_it_says(page, name):
+    cells = nbformat.read(MATERIAL / "notebooks" / name, 4).cells
+    page.evaluate(OPEN_ALONE, name)
+    wait_for_kernel(page)
+    run_up_to(page, [c.source for c in cells if "A still picture." in str(c.get("outputs"))][-1])
+    WORK[name](page)
 
 
 def test_a_finger_drags_the_separator_and_not_the_page(lab, browser):
