@@ -1,13 +1,16 @@
 """The checker itself, on exercises that are not the course's."""
 
 import itertools
+import json
 import sys
 from functools import cache, partial
 
 import numpy as np
 import pytest
+from nbformat.v4 import new_code_cell, new_notebook
 
 from l2s_teach import exercises
+from l2s_teach.commands.course import execute
 from l2s_teach.exercises import Exercise, Question, Wrong, check, running, same, solved
 
 
@@ -182,3 +185,62 @@ def test_solved_converts_arrays_as_the_check_did(monkeypatch):
 def test_solved_tells_an_author_of_an_unknown_number(course):
     with pytest.raises(ValueError, match="no exercise 1.2"):
         solved("1.2")
+
+
+def test_an_exception_is_traced_to_the_last_line_of_the_answer_that_ran():
+    def helper(numbers):
+        return json.loads("no JSON")  # a library raises, but this line is the cause
+
+    verdict = check(TOTAL, lambda numbers: helper(numbers))
+    assert 'return json.loads("no JSON")' in verdict.details.splitlines()[-1]
+
+
+@pytest.mark.parametrize(
+    ("expected", "answer", "advice"),
+    [
+        (0.51, "0.51", "Give one number"),
+        (0.51, (0, 51), "Give one number"),  # typed with a decimal comma
+        (["a", "b", "c"], "a b c", "Give a list of 3 items"),
+        (["a", "b", "c"], ["a", None, "c"], "in your list: 2 of 3"),
+    ],
+)
+def test_a_value_that_is_no_known_mistake_still_gets_advice(expected, answer, advice):
+    verdict = check(Question(expected), answer)
+    assert not verdict and advice in verdict.details
+
+
+def test_an_exercise_of_ones_own_has_a_name():
+    assert check(Question(2, name="Pairs"), 2).title() == "Exercise Pairs: passed."
+    assert check(TOTAL, total).title() == "Exercise total: passed."
+    assert check(Exercise(lambda x: x, [(1,)]), abs).title() == "Exercise: passed."
+
+
+def test_solved_takes_an_exercise_of_ones_own_or_its_name(course, capsys):
+    mine, other = (Exercise(total, TOTAL.cases, name=name) for name in ("Sum", "Other"))
+    assert solved(mine) is solved("Sum") is None
+    assert capsys.readouterr().out.count("Waiting for exercise Sum.") == 2
+    check(mine, sum)
+    assert solved(mine) is solved("Sum") is sum and solved(other) is None
+
+
+def test_an_exercise_that_is_named_after_one_of_ours_takes_its_place(course):
+    check(Exercise(lambda numbers: len(numbers), TOTAL.cases, name="1.1"), len)
+    assert solved("1.1") is len
+
+
+@pytest.mark.slow
+def test_each_check_shows_its_verdict_once_wherever_it_stands():
+    right, wrong = "Exercise Q: passed.", "Exercise Q: not right yet."
+    cells = {
+        "from l2s_teach.exercises import *\nQ = Question(2, name='Q')": [],
+        "check(Q, 2)": [right],
+        "check(Q, 3)\nprint('between')\ncheck(Q, 2)": [wrong, "between", right],
+        "for n in (3, 2):\n    verdict = check(Q, n)": [wrong, right],
+        "verdict": [right],
+        "assert solved(Q) == 2": [],
+    }
+    notebook = execute(new_notebook(cells=[new_code_cell(source) for source in cells]))
+    for cell, expected in zip(notebook.cells, cells.values()):
+        texts = [output.get("text") or output.data["text/plain"] for output in cell.outputs]
+        assert [text.splitlines()[0] for text in texts] == expected
+    assert "✓" in notebook.cells[1].outputs[0].data["text/html"]

@@ -2,6 +2,7 @@
 
 import inspect
 import io
+import sys
 import traceback
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import redirect_stdout
@@ -39,6 +40,7 @@ class Verdict:
     number: str
     status: str
     details: str = ""
+    shown_in: int | None = field(default=None, compare=False)  # the count of the cell that shows it
 
     def __bool__(self) -> bool:
         return self.status == PASSED
@@ -57,6 +59,23 @@ class Verdict:
         style = f"border-left:4px solid {colour};padding:4px 10px"
         return f'<div style="{style}">{title}{details if self.details else ""}</div>'
 
+    def _ipython_display_(self) -> None:
+        """IPython calls this for a cell's last value, which `check` has often just shown."""
+        if self.shown_in is None or self.shown_in != running_cell():
+            self.show()
+
+    def show(self) -> None:
+        """Display the verdict under the running cell."""
+        from IPython.display import display
+
+        display({"text/plain": repr(self), "text/html": self._repr_html_()}, raw=True)
+
+
+def running_cell() -> int | None:
+    """The execution count of the notebook's running cell, or None outside a notebook."""
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    return shell.execution_count if shell else None
+
 
 @dataclass(frozen=True)
 class Exercise:
@@ -69,6 +88,7 @@ class Exercise:
     agree(yours, expected, *case): replaces `same` where several results are right.
     budget(*case): how many lines the answer may run, if it has to be efficient.
     call(answer, *case): gets the result from the answer, if that takes more than one plain call.
+    name: what the verdict calls the exercise. The default is the name of `reference`.
     """
 
     reference: Function
@@ -77,6 +97,7 @@ class Exercise:
     agree: Callable[..., bool] = lambda yours, expected, *case: same(yours, expected)
     budget: Callable[..., int] | None = None
     call: Function = lambda answer, *case: answer(*case)
+    name: str = ""
 
     @cached_property
     def all_cases(self) -> list[Case]:
@@ -166,11 +187,13 @@ class Question:
 
     `expected`, and each typical wrong answer in `mistakes`, is a value or a function that computes
     one. The default tolerance suits "to two decimals". Capitals and outer spaces do not matter.
+    `name` is what the verdict calls the question.
     """
 
     expected: Any
     mistakes: Mapping[str, Any] = field(default_factory=dict)
     tolerance: float = 0.005
+    name: str = ""
 
     def judge(self, answer: Any, arrays: Convert = None) -> tuple[str, str]:
         """A status and its details."""
