@@ -4,6 +4,7 @@ import os
 import re
 from collections import defaultdict
 from functools import cache
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -79,6 +80,21 @@ def no_downloads(monkeypatch):
     monkeypatch.setattr(corpus.treebanks, "BASE_URL", "tests-never-download://")
 
 
+@pytest.fixture
+def launches(monkeypatch, tmp_path):
+    """The folder and options of each JupyterLab that would have started, from an empty folder."""
+    options = []
+
+    def launch(given):
+        options.append([f"in {Path.cwd()}", *given])
+        os.chdir(tmp_path)
+
+    monkeypatch.setattr("jupyterlab.labapp.LabApp.launch_instance", launch)
+    monkeypatch.setattr(os, "environ", os.environ.copy())
+    monkeypatch.chdir(tmp_path)
+    return options
+
+
 def closing_cells(notebook):
     """Tests that follow a notebook's own cells, in its kernel: a name, the code and the tags."""
     script = notebook.config.rootpath / "tests" / "work_widgets.py"
@@ -90,13 +106,13 @@ def closing_cells(notebook):
     # Each "Run yours" cell again, now with the solutions of the exercises that it waits for.
     cells, answered = course.read(notebook.path).cells, {}
     for stub, solution in zip(cells, cells[2:]):
-        if "exercise" in stub.metadata.get("tags", []):
-            last_line = stub.source.splitlines()[-1]
-            code = re.search(r"```python\n(.*?)```", solution.source, re.DOTALL)[1]
-            answered[last_line.split('"')[1]] = f"{stub.source}\n{code}\nassert {last_line}\n"
+        code = re.search(r"```python\n(.*?)```", solution.source, re.DOTALL)
+        call = re.search(r'^check\("?([\w.]+).*\Z', stub.source, re.MULTILINE)
+        if course.tagged(stub, "exercise") and code and call:
+            answered[call[1]] = f"{stub.source}\n{code[1]}\nassert {call[0]}\n"
     for cell in cells:
         if "yours" in (tags := cell.metadata.get("tags", [])):
-            numbers = re.findall(r'solved\("([\d.]+)"\)', cell.source)
+            numbers = re.findall(r'solved\("?([\w.]+)"?\)', cell.source)
             code = "".join(answered[number] for number in numbers) + cell.source
             yield f"run yours {' '.join(numbers)}", code, tags
 

@@ -8,42 +8,26 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from jupyterlab.labapp import LabApp
 from nbformat.v4 import new_code_cell, new_notebook
 
 from l2s_teach import slips
-from l2s_teach.commands import course
+from l2s_teach.commands import course, course_file
 from l2s_teach.commands.cli import main
+from tests.commands import refusal
 
+pytestmark = pytest.mark.usefixtures("launches")
 NAMES = [path.name for path in course.lessons()]
 
 
-@pytest.fixture(autouse=True)
-def launches(monkeypatch, tmp_path):
-    """The folder and options of each JupyterLab that would have started, from an empty folder."""
-    options = []
-
-    def launch(given):
-        options.append([f"in {Path.cwd()}", *given])
-        os.chdir(tmp_path)
-
-    monkeypatch.setattr(LabApp, "launch_instance", launch)
-    monkeypatch.setattr(os, "environ", os.environ.copy())
-    monkeypatch.chdir(tmp_path)
-    return options
-
-
 @pytest.fixture
-def two_lessons(monkeypatch):
-    """A shorter course, which is quicker to copy."""
-    monkeypatch.setattr(course, "lessons", lambda first=course.lessons()[:2]: first)  # noqa: B008
-
-
-def refusal(*words):
-    with pytest.raises(SystemExit) as stop:
-        main(words)
-    assert stop.value.code.startswith("l2s-teach: ") and "\n" not in stop.value.code
-    return stop.value.code
+def two_lessons(monkeypatch, tmp_path_factory):
+    """A shorter stock course, which is quicker to copy. Returns its notebooks, to edit."""
+    release = tmp_path_factory.mktemp("release").resolve()
+    lessons = [Path(shutil.copy(path, release)) for path in course.lessons()[:2]]
+    (release / "course.toml").write_text('title = "Stock"\nlessons = ["00", "01"]', "utf-8")
+    monkeypatch.setattr(course, "lessons", lambda: lessons)
+    monkeypatch.setattr(course_file, "STOCK", release / "course.toml")
+    return lessons
 
 
 def has_solutions(path):
@@ -55,24 +39,28 @@ def notebook_of(*sources):
     return Path("mine.ipynb")
 
 
+@pytest.mark.slow
 def test_lab_copies_the_course_and_passes_options_on(launches):
     main(["lab", "--", "--port", "9999"])
     for lesson in course.lessons():
         copy = course.read(Path("l2s-course", lesson.name))
         nbformat.validate(copy)
-        assert [c.source for c in copy.cells] == [c.source for c in course.read(lesson).cells]
+        for cell, original in zip(copy.cells, course.read(lesson).cells, strict=True):
+            assert cell.source == original.source or "](" in original.source
         assert not any(c.get("outputs") or c.get("execution_count") for c in copy.cells)
     assert launches[0][-2:] == ["--port", "9999"]
 
 
-def test_terminals_start_in_the_course_and_a_run_from_there_opens_it_again(launches, tmp_path):
+def test_terminals_start_in_the_course_and_lab_there_opens_it_again(
+    two_lessons, launches, tmp_path
+):
     main(["lab"])
     os.chdir("l2s-course")
     main(["lab"])
     assert launches[0] == launches[1] and launches[0][0] == f"in {tmp_path / 'l2s-course'}"
 
 
-def test_a_users_own_option_replaces_ours(launches):
+def test_a_users_own_option_replaces_ours(two_lessons, launches):
     main(["lab", "here", "--", "--LabApp.default_url=/lab"])
     assert [option for option in launches[0] if "default_url" in option] == [
         "--LabApp.default_url=/lab"
@@ -80,7 +68,7 @@ def test_a_users_own_option_replaces_ours(launches):
 
 
 @pytest.mark.parametrize("command", ["lab", "handout"])
-def test_a_second_run_keeps_work_and_restores_what_is_missing(command, capsys):
+def test_a_second_run_keeps_work_and_restores_what_is_missing(two_lessons, command, capsys):
     main([command, "work"])
     edited, deleted = Path("work", NAMES[0]), Path("work", NAMES[1])
     work, original = edited.read_bytes() + b"no longer JSON \xff", deleted.read_bytes()
@@ -94,18 +82,33 @@ def test_a_second_run_keeps_work_and_restores_what_is_missing(command, capsys):
     assert restored.startswith("Restored") and restored.endswith(f": {NAMES[1]}")
 
 
-def test_kept_lessons_that_have_a_newer_version_are_named(monkeypatch, capsys):
-    shutil.copytree(course.lessons()[0].parent, "release")
-    lessons = [Path("release", name).resolve() for name in NAMES[:3]]
-    monkeypatch.setattr(course, "lessons", lambda: lessons)
-    main(["handout", "work"])
-    for path in (lessons[1], Path("work", NAMES[2])):  # the author's edit, and the student's
-        notebook = course.read(path)
-        notebook.cells[0].source += " More."
-        nbformat.write(notebook, path)
+def edit(path):
+    notebook = course.read(path)
+    notebook.cells[0].source += " More."
+    nbformat.write(notebook, path)
+
+
+def test_kept_lessons_that_have_a_newer_version_are_named(two_lessons, capsys):
+    main(["lab", "work"])
+    edit(two_lessons[1])  # by the author
+    edit(Path("work", NAMES[0]))  # by the student
     main(["lab", "work"])
     last = capsys.readouterr().out.splitlines()[-1]
     assert "newer version" in last and last.endswith(f": {NAMES[1]}")
+
+
+def test_a_handout_from_an_edited_clone_keeps_the_lecturers_version(two_lessons, capsys):
+    stock = two_lessons[1].read_bytes()
+    edit(two_lessons[1])
+    main(["handout", "class"])
+    two_lessons[1].write_bytes(stock)  # as the student has it installed
+    main(["lab", "class"])
+    assert "newer" not in capsys.readouterr().out
+    Path("class", NAMES[1]).unlink()
+    main(["lab", "class"])
+    assert course.read(Path("class", NAMES[1])).cells[0].source.endswith(" More.")
+    main(["handout", "class"])  # this command gives the installed course
+    assert "newer version" in capsys.readouterr().out
 
 
 def handout_of_today(folder):
@@ -186,7 +189,7 @@ def test_one_odd_notebook_does_not_stop_a_handout_being_restored(two_lessons, co
 
 
 @pytest.mark.parametrize("command", ["lab", "handout"])
-def test_a_file_in_place_of_a_folder_is_refused(command):
+def test_a_file_in_place_of_a_folder_is_refused(two_lessons, command):
     Path("notes").write_bytes(b"mine")
     assert "notes is a file" in refusal(command, "notes")
     assert "notes" in refusal(command, str(Path("notes", "inside")))
@@ -207,6 +210,7 @@ def test_refresh_leaves_a_students_notebook_alone():
     assert "not a notebook" in refusal("refresh", "absent.ipynb")
 
 
+@pytest.mark.slow
 def test_refresh_runs_this_python_and_keeps_a_widgets_picture_alone():
     widget = "from l2s_teach.views.welcome import ClickTest\nClickTest()"
     path = notebook_of("import sys\nprint(sys.prefix)", widget)
@@ -220,6 +224,16 @@ def test_refresh_runs_this_python_and_keeps_a_widgets_picture_alone():
     assert list(Path().iterdir()) == [path]
 
 
+@pytest.mark.slow
+def test_refresh_finds_a_file_beside_the_notebook():
+    Path("week").mkdir()
+    Path("week", "beside.py").write_text("print('found')", "utf-8")
+    path = notebook_of("import beside").rename("week/mine.ipynb")
+    main(["refresh", "--force", str(path)])
+    assert course.read(path).cells[0].outputs[0].text == "found\n"
+
+
+@pytest.mark.slow
 def test_refresh_saves_nothing_if_a_cell_fails():
     path = notebook_of("print(1)", "1 / 0")
     before = path.read_bytes()
@@ -229,7 +243,7 @@ def test_refresh_saves_nothing_if_a_cell_fails():
 
 def test_refresh_keeps_an_edit_made_while_it_ran(monkeypatch):
     path = notebook_of("1")
-    monkeypatch.setattr(course, "execute", lambda notebook: path.write_bytes(b"edit") and notebook)
+    monkeypatch.setattr(course, "execute", lambda cells, _: path.write_bytes(b"edit") and cells)
     assert "changed while it ran" in refusal("refresh", "--force", str(path))
     assert path.read_bytes() == b"edit"
 
@@ -249,17 +263,20 @@ def test_download_with_nothing_left_to_fetch(treebanks, capsys):
     ("words", "cause"),
     [
         (["teach"], "invalid choice"),
+        (["progress"], "PATH"),
         (["handout"], "DIR"),
         (["lab", "--port", "9999"], "after --"),
         (["parse", "absent.conllu"], "absent.conllu"),
     ],
 )
+@pytest.mark.slow
 def test_a_mistake_is_one_line(words, cause):
     done = run(*words)
     assert done.returncode != 0 and len(done.stderr.splitlines()) == 1 and cause in done.stderr
     assert list(Path().iterdir()) == []
 
 
+@pytest.mark.slow
 def test_a_terminal_that_knows_only_ascii():
     done = run(
         "handout",

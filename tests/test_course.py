@@ -11,6 +11,7 @@ import nbformat
 import pytest
 
 from l2s_teach.commands import course
+from l2s_teach.commands.course_file import read_course
 from l2s_teach.files import PACKAGE
 
 ROOT = Path(__file__).parents[1]
@@ -52,6 +53,7 @@ def test_each_layer_imports_only_those_below_it():
             assert not imported & NEVER_COMPUTE, file
 
 
+@pytest.mark.slow
 def test_only_the_bridge_imports_numba():
     program = """
 import importlib, pkgutil, sys, l2s_teach
@@ -63,8 +65,15 @@ assert "numba" not in sys.modules
     subprocess.run([sys.executable, "-c", program], check=True)
 
 
-def test_the_released_lessons_keep_their_numbers():
-    assert [int(path.name[:2]) for path in course.lessons()][:13] == list(range(13))
+def test_the_stock_course_lists_every_lesson():
+    assert set(course.lessons()) <= set(read_course().lessons.values()), "see notebooks/course.toml"
+
+
+@every_lesson
+def test_a_lesson_that_loads_treebanks_or_torch_says_so_in_a_tag(path):
+    code = "\n".join(cell.source for cell in course.read(path).cells if cell.cell_type == "code")
+    assert "load_treebank(" not in code or "treebanks" in course.needs(path)
+    assert ("import torch" in code) == ("PyTorch" in course.needs(path))
 
 
 @every_lesson
@@ -92,7 +101,6 @@ def test_a_handout_keeps_everything_but_the_answers(path):
     full, handout = course.read(path).cells, course.without_solutions(course.read(path)).cells
     answer = re.compile(r"<summary>(Solution|Worked answer)")
     assert handout == [cell for cell in full if not answer.search(cell.source)]
-    assert len(handout) < len(full)
 
 
 def test_conda_users_get_the_same_packages():

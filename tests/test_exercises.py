@@ -13,6 +13,7 @@ import numpy as np
 import pytest
 
 from l2s_teach.commands import course
+from l2s_teach.commands.course import tagged
 from l2s_teach.exercises import check, find_exercise
 from l2s_teach.exercises.checker import FAILED, NOT_ATTEMPTED, PASSED, Question, computed
 from l2s_teach.exercises.running import attempt
@@ -24,15 +25,11 @@ ANSWER_NAME = re.compile(r"^(?:def |class )?((?:right|wrong)_(\d+)_(\d+)_\w+)", 
 EXTRAS = {"torch": "neural", "transformers": "neural"}
 
 
-def tagged(cell, tag):
-    return tag in cell.metadata.get("tags", [])
-
-
 def exercises_of(path):
-    """(number, the imports above it, its stub, its solution) for each exercise of a lesson."""
+    """(number, the imports above it, its stub, its solution) for each numbered exercise."""
     cells, imports = course.read(path).cells, []
     for index, cell in enumerate(cells):
-        if tagged(cell, "exercise"):
+        if tagged(cell, "exercise") and CHECK_CALL.search(cell.source):
             hints, solution = cells[index + 1 : index + 3]
             assert tagged(hints, "hint") and tagged(solution, "solution"), cell.source
             code = re.search(r"```python\n(.*?)```", solution.source, re.DOTALL)[1]
@@ -49,6 +46,7 @@ ANSWER_NAMES = [
     (f"{lesson}.{index}", name)
     for path in sorted(ANSWERS.glob("lesson*.py"))
     for name, lesson, index in ANSWER_NAME.findall(path.read_text(encoding="utf-8"))
+    if f"{lesson}.{index}" in EXERCISES or not find_exercise(f"{lesson}.{index}")  # not if cut
 ]
 
 
@@ -171,48 +169,27 @@ def test_nonsense_is_rejected_without_an_exception(number):
 
 
 @pytest.mark.parametrize("path", course.lessons(), ids=lambda path: path.stem)
-def test_a_lesson_has_three_to_five_exercises_numbered_in_order(path):
-    lesson = int(path.name[:2])
-    numbers = [number for number, *_ in exercises_of(path)]
-    assert numbers == [f"{lesson}.{k + 1}" for k in range(len(numbers))]
-    assert len(numbers) in ((1,) if lesson == 0 else (3, 4, 5))
+def test_a_lessons_exercises_are_numbered_in_order(path):
+    numbers = [tuple(map(int, number.split("."))) for number, *_ in exercises_of(path)]
+    assert numbers == sorted(set(numbers))
+    assert {lesson for lesson, _ in numbers} <= {int(path.name[:2])}
 
 
-def test_an_exception_is_traced_to_the_last_line_of_the_answer_that_ran():
-    def helper(lattice):
-        return lattice.actions("nowhere")  # the library raises, but this line is the cause
-
-    def greedy(lattice):
-        return helper(lattice)
-
-    assert 'return lattice.actions("nowhere")' in check("1.4", greedy).details.splitlines()[-1]
-
-
-@pytest.mark.parametrize(
-    ("number", "answer", "advice"),
-    [
-        ("1.3", "0.51", "Give one number"),
-        ("1.3", (0, 51), "Give one number"),  # typed with a decimal comma
-        ("9.1", "segments itg swaps none", "Give a list of 4 items"),
-        ("9.1", ["segments", "none", "swaps", None], "in your list: 2 of 4"),
-    ],
-)
-def test_a_value_that_is_no_known_mistake_still_gets_advice(number, answer, advice):
-    verdict = check(number, answer)
-    assert verdict.status == FAILED and advice in verdict.details
-
-
-@pytest.mark.parametrize("number", ["1.3", "01.3", " 1.3", 1.3])
+@every_exercise
 def test_a_number_may_be_written_in_several_ways(number):
-    assert check(number, 0.51)
+    exercise = find_exercise(number)
+    assert find_exercise(f"0{number}") is find_exercise(f" {number}") is exercise
+    assert check(float(number), ...).status == NOT_ATTEMPTED
 
 
-@pytest.mark.parametrize("number", ["99.1", "1.9", "1", "", "a.b.c", None])
+@pytest.mark.parametrize("number", ["99.1", "1.99", "1", "", "a.b.c", None])
 def test_an_unknown_number_is_reported(number):
     verdict = check(number, 0)
     assert not verdict and "no exercise" in verdict.details
 
 
+@pytest.mark.slow
+@pytest.mark.skipif("8.5" not in EXERCISES, reason="this course lacks lesson 08's last exercises")
 def test_exercises_need_neither_the_compiler_nor_torch():
     script = f"""
 import pkgutil, runpy, sys

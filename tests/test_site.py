@@ -9,8 +9,11 @@ from zipfile import ZipFile
 
 import pytest
 
-from l2s_teach.commands import copies, course, live, pages, wheels
+from l2s_teach.commands import links, live, pages, wheels
+from l2s_teach.commands.course_file import read_course
+from l2s_teach.commands.originals import originals_of
 from l2s_teach.commands.site_folder import LIST, update_folder
+from tests.commands import dead_links
 
 
 def files_of(folder):
@@ -68,38 +71,53 @@ def test_a_full_disk_does_not_block_the_next_run(folder_of, monkeypatch, writes)
     assert files_of(folder) == {"index.html": "second"}
 
 
-def test_a_failed_build_leaves_the_folder_as_it_was(tmp_path, monkeypatch):
+def test_a_failed_build_leaves_the_folder_as_it_was(tmp_path, monkeypatch, short):
+    monkeypatch.setattr(pages, "write_decks", lambda folder, lessons: "")
     monkeypatch.setattr(pages.subprocess, "run", lambda command: CompletedProcess(command, 2))
     with pytest.raises(OSError, match="could not build"):
-        pages.write_pages(tmp_path / "site")
-    assert list(tmp_path.iterdir()) == []
+        pages.write_pages(tmp_path / "site", chosen=short)
+    assert not (tmp_path / "site").exists()
+
+
+@pytest.fixture
+def short(tmp_path):
+    """Two lessons that run in a browser, and three that do not."""
+    text = 'title = "Short"\nlessons = ["00", "01", "07", "12", "14"]'
+    (tmp_path / "course.toml").write_text(text, "utf-8")
+    return read_course(tmp_path / "course.toml")
 
 
 @pytest.mark.parametrize("solutions", [True, False])
-def test_solutions_are_left_out_on_request(tmp_path, solutions):
-    pages.gather(tmp_path / "source", solutions)
-    text = (tmp_path / "source" / course.lessons()[1].name).read_text("utf-8")
-    assert ("<summary>Solution" in text) == solutions
-    assert "<summary>Hint" in text
+def test_solutions_are_left_out_on_request(short, solutions):
+    for files in (pages.gather(short, solutions), pages.live_files(short, solutions)):
+        text = files[list(short.lessons)[1]]
+        assert (b"<summary>Solution" in text) == solutions
+        assert b"<summary>Hint" in text
 
 
-def test_each_page_offers_the_browser_or_says_what_it_needs(tmp_path):
-    pages.gather(tmp_path / "source", solutions=True, with_live=True)
-    tops = {p.name[:2]: course.read(p).cells[0].source for p in tmp_path.glob("source/*.ipynb")}
-    offered = {number for number, top in tops.items() if f"?path={number}_" in top}
-    assert offered == {"00", "01", "02", "03", "04", "05", "06", "08", "09"}
-    assert all("This lesson needs" in tops[number] for number in tops.keys() - offered)
-    assert "needs treebanks" in tops["07"] and "needs PyTorch" in tops["14"]
+def test_each_page_offers_the_browser_or_says_what_it_needs(short):
+    files = pages.gather(short, solutions=True, with_live=True)
+    texts = {place[:2]: files[place].decode() for place in short.lessons}
+    assert {number for number, text in texts.items() if f"?path={number}_" in text} == {"00", "01"}
+    assert "Run this lesson in your browser" in texts["01"]
+    assert "needs treebanks." in texts["07"] and "needs treebanks." in texts["12"]
+    assert "needs PyTorch and treebanks." in texts["14"]
 
 
-def test_the_browsers_notebooks_are_the_students_own_less_links_that_lead_nowhere():
-    notebooks = pages.live_notebooks(solutions=False)
-    for lesson in filter(live.runs_in_browser, course.lessons()):
-        ours, copy = notebooks[lesson.name], copies.student_copy(lesson, solutions=False)
-        assert ours.metadata == copy.metadata
-        assert all(a == b or "](" in b.source for a, b in zip(ours.cells, copy.cells, strict=True))
-    text = str(notebooks["00_start_here.ipynb"])
-    assert "](01_" in text and "07 Real text" in text and "](07_" not in text
+def test_the_browser_has_the_lessons_that_need_nothing_and_links_only_to_those(short):
+    files = pages.live_files(short, solutions=False)
+    assert list(files) == list(short.lessons)[:2]
+    text = files["00_start_here.ipynb"].decode()
+    assert "](01_" in text and "Real text" in text and "](07_" not in text
+
+
+@pytest.mark.slow
+def test_no_link_is_dead_in_any_copy_of_the_stock_course():
+    stock = read_course()
+    handout = originals_of(stock).files
+    assert "docs/project.md" in handout and "docs/assignments.md" not in handout
+    for files in (handout, pages.live_files(stock, True), pages.gather(stock, True)):
+        assert dead_links(files) == []
 
 
 def test_the_browsers_wheels_check_an_answer_and_hold_no_lesson(tmp_path):
@@ -128,6 +146,14 @@ def test_a_wheels_address_changes_with_its_content_but_its_file_keeps_its_name()
         ("README.md", "[a](notebooks/01_x.ipynb#b)", "[a](01_x.ipynb#b)"),
         ("notebooks/01_x.ipynb", "[a](../docs/y.md)", "[a](docs/y.md)"),
         ("docs/y.md", "[`a`](../README.md)", "[`a`](../index.md)"),
+        ("README.md", '![a](<my fig.png> "b")', '![a](figures/my%20fig.png "b")'),
+        (
+            "README.md",
+            '<img src="my%20fig.png"> <img src="no.png">',
+            '<img src="figures/my%20fig.png"> <img>',
+        ),
+        ("README.md", "[a]: notebooks/01_x.ipynb\n[b]: gone.md", "[a]: 01_x.ipynb\n"),
+        ("README.md", "$$\nf[i](x)\n$$ [a](#part) [b](mailto:a@example.org)", None),
         ("README.md", "the [licence](LICENSE)", "the licence"),
         ("README.md", "[a](https://example.org/b) `f[i](x)` $f[i](x)$\n```\nf[i](x)\n```", None),
     ],
@@ -137,5 +163,6 @@ def test_links_lead_to_the_sites_own_files(page, text, expected):
         "README.md": "index.md",
         "notebooks/01_x.ipynb": "01_x.ipynb",
         "docs/y.md": "docs/y.md",
+        "my fig.png": "figures/my fig.png",
     }
-    assert pages.relinked(text, page, places) == (expected or text)
+    assert links.relinked(text, page, places) == (expected or text)

@@ -9,6 +9,7 @@ from importlib.metadata import version
 from io import TextIOWrapper
 from pathlib import Path
 from typing import NoReturn
+from urllib.parse import quote
 
 from l2s_teach.commands.parse_options import add_parse_arguments
 from l2s_teach.files import MATERIAL, user_path
@@ -19,15 +20,9 @@ def lab(arguments: Namespace) -> None:
     """Copy the course to DIR, never over your work, and open it in JupyterLab."""
     from jupyterlab.labapp import LabApp
 
-    from l2s_teach.commands import copies, course
+    from l2s_teach.commands import copying
 
-    folder = arguments.folder or copies.default_folder()
-    sign = copies.handout_sign(folder)
-    if not (sign or arguments.folder or folder.exists()):
-        sign = copies.moved_aside(Path())
-    if sign:
-        print(f"This is a handout, as {sign} shows, so lessons come without solutions.")
-    copies.copy_and_report(folder, solutions=not sign)
+    folder, first = copying.prepare_lab(arguments.folder, arguments.course)
     os.chdir(folder)  # where JupyterLab's terminals start
     # This environment's kernel, and its commands for `!l2s-teach` in a cell, come before others.
     prepend("JUPYTER_PATH", Path(sys.prefix, "share", "jupyter"))
@@ -36,7 +31,7 @@ def lab(arguments: Namespace) -> None:
         "--ServerApp.root_dir": Path.cwd(),
         "--ServerApp.contents_manager_class": "l2s_teach.commands.server.StillPictures",
         "--MappingKernelManager.kernel_manager_class": "l2s_teach.commands.server.ServerKernel",
-        "--LabApp.default_url": f"/lab/tree/{course.lessons()[0].name}",
+        "--LabApp.default_url": f"/lab/tree/{quote(first)}",
     }
     given = {option.split("=")[0] for option in arguments.jupyter_options}
     options = [f"{name}={value}" for name, value in defaults.items() if name not in given]
@@ -45,14 +40,16 @@ def lab(arguments: Namespace) -> None:
 
 def handout(arguments: Namespace) -> None:
     """Write the course to DIR without its solutions, never over an existing notebook."""
-    from l2s_teach.commands import copies
+    from l2s_teach.commands import copying
 
-    folder, solutions = arguments.folder, arguments.with_solutions
-    if not solutions and (leak := copies.with_solutions(folder.rglob("*.ipynb"))):
-        if not copies.handout_sign(folder):
-            raise FileExistsError(f"{leak} holds solutions; give the handout a new folder")
-        print(f"{leak} holds solutions. Take it out before you share this folder.")
-    copies.copy_and_report(folder, solutions)
+    copying.write_handout(arguments.folder, arguments.course, arguments.with_solutions)
+
+
+def progress(arguments: Namespace) -> None:
+    """Show which exercises have passed, in one student's saved notebooks or in a whole class's."""
+    from l2s_teach.commands.progress import run
+
+    run(arguments.paths, arguments.csv)
 
 
 def download(arguments: Namespace) -> None:
@@ -81,9 +78,11 @@ def parse(arguments: Namespace) -> None:
 def html(arguments: Namespace) -> None:
     """Write the course to DIR as web pages, which need no kernel and no network."""
     require_extra("site")
+    from l2s_teach.commands.omissions import checked_course
     from l2s_teach.commands.pages import write_pages
 
-    home = write_pages(arguments.folder, not arguments.without_solutions, arguments.live)
+    chosen = checked_course(arguments.course)
+    home = write_pages(arguments.folder, not arguments.without_solutions, arguments.live, chosen)
     if arguments.live:
         print(f"The site is in {home.parent}. Its live lessons need a web server. To try them:")
         print(f'python -m http.server --bind 127.0.0.1 -d "{home.parent}"')
@@ -143,8 +142,14 @@ def make_parser() -> ArgumentParser:
         command.set_defaults(run=run)
         return command
 
-    command = add(lab)
-    command.usage = "%(prog)s [-h] [DIR] [-- JUPYTER_OPTIONS]"
+    def add_with_course(run: Callable[[Namespace], None]) -> ArgumentParser:
+        command = add(run)
+        about = "a course of your own, as a TOML file: see docs/adapting.md"
+        command.add_argument("--course", type=user_path, metavar="FILE", help=about)
+        return command
+
+    command = add_with_course(lab)
+    command.usage = "%(prog)s [-h] [DIR] [--course FILE] [-- JUPYTER_OPTIONS]"
     command.epilog = "Example: l2s-teach lab my-course -- --no-browser --port=8890"
     command.add_argument(
         "folder",
@@ -153,16 +158,25 @@ def make_parser() -> ArgumentParser:
         metavar="DIR",
         help="(default: l2s-course, or the current folder if it holds the course)",
     )
-    command = add(handout)
+    command = add_with_course(handout)
     command.add_argument("folder", type=user_path, metavar="DIR")
     command.add_argument("--with-solutions", action="store_true", help="keep the solutions")
+    command = add(progress)
+    command.add_argument(
+        "paths",
+        type=user_path,
+        nargs="+",
+        metavar="PATH",
+        help="a student's folder, a folder of students, or a zip from Moodle or Canvas",
+    )
+    command.add_argument("--csv", type=user_path, metavar="FILE", help="also write the table here")
     add(download).add_argument(
         "--check",
         action="store_true",
         help="for maintainers: fetch every file afresh, test its checksum, and keep nothing",
     )
     add_parse_arguments(add(parse))
-    command = add(html)
+    command = add_with_course(html)
     command.add_argument("folder", type=user_path, metavar="DIR")
     command.add_argument("--without-solutions", action="store_true", help="as in a handout")
     command.add_argument(

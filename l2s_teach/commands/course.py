@@ -16,16 +16,28 @@ WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 WIDGET_STATE = "application/vnd.jupyter.widget-state+json"
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 HANDOUT_MARK = "l2s_teach_handout"  # in a handout's metadata, which JupyterLab keeps on saving
+NEEDS = {"neural": "PyTorch", "treebanks": "treebanks"}  # a cell's tag, and what it stands for
 
 
 def lessons() -> list[Path]:
-    """The course's notebooks, in order."""
+    """All our notebooks, by number. A course file chooses some, and gives their order."""
     return sorted((MATERIAL / "notebooks").glob("[0-9][0-9]_*.ipynb"))
 
 
 def read(path: Path) -> NotebookNode:
     """A notebook from its file."""
     return nbformat.read(path, as_version=4)
+
+
+def tagged(cell: NotebookNode, tag: str) -> bool:
+    """Whether a cell has a tag."""
+    return tag in cell.metadata.get("tags", [])
+
+
+def needs(path: Path) -> list[str]:
+    """What a lesson needs besides the package, as its cells' tags state it."""
+    cells = read(path).cells
+    return [need for tag, need in NEEDS.items() if any(tagged(cell, tag) for cell in cells)]
 
 
 def as_bytes(notebook: NotebookNode) -> bytes:
@@ -35,7 +47,7 @@ def as_bytes(notebook: NotebookNode) -> bytes:
 
 def without_solutions(notebook: NotebookNode) -> NotebookNode:
     """Drop the solutions and worked answers. Hints and checks remain."""
-    notebook.cells = [c for c in notebook.cells if "solution" not in c.metadata.get("tags", [])]
+    notebook.cells = [cell for cell in notebook.cells if not tagged(cell, "solution")]
     notebook.metadata[HANDOUT_MARK] = True
     return notebook
 
@@ -68,17 +80,19 @@ def own_kernel() -> PrivateKernel:
     return PrivateKernel(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
 
 
-def execute(notebook: NotebookNode) -> NotebookNode:
-    """Run every cell in a kernel of its own."""
+def execute(notebook: NotebookNode, folder: Path = Path()) -> NotebookNode:
+    """Run every cell in a kernel of its own, which starts in the folder."""
     quiet = ["--log-level=ERROR"]
     client = NotebookClient(notebook, own_kernel(), coalesce_streams=True, extra_arguments=quiet)
-    return client.execute(cleanup_kc=True, env=os.environ | {"L2S_TEACH_QUIET": "1"})
+    return client.execute(
+        cleanup_kc=True, cwd=str(folder), env=os.environ | {"L2S_TEACH_QUIET": "1"}
+    )
 
 
 def refresh(path: Path) -> None:
     """Run a notebook, clean it, and save it if every cell ran and nobody edited it meanwhile."""
     before = path.read_bytes()
-    after = as_bytes(clean(execute(read(path))))
+    after = as_bytes(clean(execute(read(path), path.parent)))
     if path.read_bytes() != before:
         raise OSError(f"{path} was changed while it ran, so it is left as it is")
     write_whole(path, after)

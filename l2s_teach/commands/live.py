@@ -20,7 +20,6 @@ from nbformat import NotebookNode
 from l2s_teach.commands import course
 from l2s_teach.commands.wheels import Wheel, course_wheel, installed_wheel
 
-LESSONS = ("00", "01", "02", "03", "04", "05", "06", "08", "09")
 FROM_PYODIDE = "matplotlib networkx numpy packaging platformdirs requests tqdm typing-extensions"
 FROM_THE_SITE = "anywidget comm ipywidgets pooch psygnal"
 KERNEL = "@jupyterlite/pyodide-kernel-extension"
@@ -32,7 +31,7 @@ SETTINGS = {"@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 3}} 
 
 def runs_in_browser(lesson: Path) -> bool:
     """Whether a lesson is part of this edition."""
-    return lesson.name.startswith(LESSONS)
+    return not course.needs(lesson)
 
 
 def build(

@@ -119,7 +119,7 @@ def test_contents_previous_and_next(site, page):
     contents = page.locator(".bd-sidenav a").evaluate_all(
         "all => all.map(a => a.getAttribute('href'))"
     )
-    assert sorted(contents) == sorted(["#", *LESSONS, *DOCS])
+    assert sorted(contents) == sorted(["#", "lectures.html", *LESSONS, *DOCS])
     for link, name in (("right-next", first), ("right-next", second), ("left-prev", first)):
         page.locator(f"a.{link}").click()
         page.wait_for_url(f"**/{name}")

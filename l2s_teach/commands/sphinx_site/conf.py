@@ -1,9 +1,11 @@
-"""Sphinx's settings for the course site. `pages.py` gathers the pages and runs the build."""
+"""Sphinx's settings for the course site. `pages.py` gathers the pages and runs the build.
+
+It also sets `project` and `html_title`, to the course's title.
+"""
 
 from importlib.metadata import version as installed_version
 from importlib.resources import files
 
-project = html_title = "Learning to search"
 release = installed_version("l2s-teach")
 extensions = ["myst_nb", "sphinx.ext.githubpages"]
 

@@ -21,4 +21,6 @@ addEventListener("DOMContentLoaded", () => {
   const invitation = document.querySelector(".l2s-live");
   if (fromDisk && invitation)
     invitation.textContent = "To run lessons in your browser, open this site from a web server.";
+  if (fromDisk)
+    document.querySelectorAll(".l2s-live-widget").forEach((link) => link.replaceWith("Run this lesson"));
 });
