@@ -14,7 +14,6 @@ from l2s_teach.ordering.decoding import (
     word_limit,
 )
 from l2s_teach.ordering.exact import best_of_all, bigram_marginals, log_partition
-from l2s_teach.ordering.inversions import fixed_words
 from l2s_teach.ordering.mcmc import run_chain, sample_orders
 from l2s_teach.ordering.network import Network
 from l2s_teach.ordering.scores import OrderScores, TooLong, bigram_frequencies, boltzmann
@@ -38,7 +37,6 @@ __all__ = [
     "derivation",
     "english_table",
     "exact_nll",
-    "fixed_words",
     "likelihood_slope",
     "log_partition",
     "read_vectors",

@@ -1,6 +1,6 @@
 """What the three decoders share: a derivation is a list of inversions, and each has a cost."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -22,14 +22,6 @@ def apply_inversions(n: int, inversions: Iterable[Inversion]) -> list[int]:
     for start, middle, end in inversions:
         order[start:end] = order[middle:end] + order[start:middle]
     return order
-
-
-def fixed_words(fixed: Sequence[bool] | np.ndarray) -> np.ndarray:
-    """The cost under which nothing crosses the words marked True. Add it to any other cost."""
-    marks = np.asarray(fixed)
-    if marks.ndim != 1 or (marks.size and marks.dtype != bool):
-        raise ValueError("Give True or False for each word of the sentence.")
-    return np.where(np.logical_or.outer(marks, marks), np.inf, 0.0)
 
 
 @unchecked

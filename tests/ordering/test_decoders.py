@@ -16,7 +16,6 @@ from l2s_teach.ordering import (
     best_order,
     derivation,
     english_table,
-    fixed_words,
     reorder,
     word_limit,
 )
@@ -58,6 +57,11 @@ def judged(orders, scores, cost, bias):
     place = orders.argsort(axis=1)
     inverted = np.triu(place[:, :, None] > place[:, None, :])
     return total - np.where(inverted, cost, 0).sum(axis=(1, 2)), inverted.sum(axis=(1, 2))
+
+
+def fixed_words(fixed):
+    """The cost under which nothing crosses the words marked True."""
+    return np.where(np.logical_or.outer(fixed, fixed), np.inf, 0.0)
 
 
 def random_problem(rng, n, ties, tagged, costs):
@@ -180,11 +184,9 @@ def test_a_bad_cost_is_refused(space, cost):
         best_order(english_table().scores(["DET", "ADJ", "NOUN"]), space, cost)
 
 
-def test_unknown_spaces_and_indices_for_marks_are_refused():
+def test_an_unknown_space_is_refused():
     with pytest.raises(ValueError, match="swaps"):
         best_order(OrderScores([], [], []), "ITG")
-    with pytest.raises(ValueError, match="True or False"):
-        fixed_words([0, 2])
 
 
 @pytest.mark.parametrize("space, classes", [("segments", 1), ("itg", 17), ("itg", 100)])
