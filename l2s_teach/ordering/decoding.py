@@ -16,7 +16,7 @@ SPACES = tuple(DECODERS)
 
 @dataclass(frozen=True)
 class Reordering:
-    """A decoder's answer."""
+    """What a decoder returns."""
 
     order: list[int]
     inversions: list[Inversion]  # its derivation: left to right, inner before outer
@@ -53,7 +53,7 @@ def reorder(
         raise ValueError("A cost may be +infinity, but not NaN or −infinity.")
     check_bias(bias)
     costs = np.broadcast_to(costs + tie_cost(scores), (n, n))
-    with listening():  # for Stop, once for all of a decoder's small kernels
+    with listening():
         inversions, chart = DECODERS[space](scores, costs, float(bias))
     return Reordering(apply_inversions(n, inversions), inversions, chart)
 
@@ -66,7 +66,7 @@ def best_order(
 
 
 def check_bias(bias: float) -> None:
-    """Refuse a bias that is not a bonus. The ITG decoder is exact only for a bonus."""
+    """Refuse a negative bias, with which the ITG decoder would not be exact."""
     if not 0 <= bias < 1e100:
         raise ValueError(f"The bias must be a finite number, 0 or more, not {bias}.")
 
@@ -85,6 +85,6 @@ def derivation(order: Order, space: str) -> list[Inversion] | None:
     n = len(order)
     check_length(n, word_limit(space, classes=1), f"The {space} decoder")
     place = check_order(order, n).argsort()
-    indifferent = OrderScores.from_matrix(np.zeros((n + 1, n + 1)), classes=[0] * n)
-    found = reorder(indifferent, space, np.where(place[:, None] > place, -1.0, np.inf))
+    zero_scores = OrderScores.from_matrix(np.zeros((n + 1, n + 1)), classes=[0] * n)
+    found = reorder(zero_scores, space, np.where(place[:, None] > place, -1.0, np.inf))
     return found.inversions if found.order == list(order) else None

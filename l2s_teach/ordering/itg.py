@@ -57,12 +57,12 @@ def square(chart: Chart, start: int, end: int) -> np.ndarray:
 
 
 @unchecked
-def fill_leaves(chart: Chart, classes: np.ndarray, kept: np.ndarray) -> None:
-    """Give each span the item that leaves it as it is. kept[i] scores the bigram (i, i + 1)."""
+def fill_leaves(chart: Chart, classes: np.ndarray, bigrams: np.ndarray) -> None:
+    """Give each span the item for its original order. bigrams[i] scores the words (i, i + 1)."""
     for start in range(len(classes)):
         for last in range(start, len(classes)):
             p, t = chart.number[start, classes[start]], chart.number[start, classes[last]]
-            square(chart, start, last + 1)[p, t] = kept[start:last].sum()
+            square(chart, start, last + 1)[p, t] = bigrams[start:last].sum()
 
 
 @unchecked
@@ -77,18 +77,21 @@ def fill_spans(chart: Chart, matrix: np.ndarray, crossing: np.ndarray, end: int)
     member, number = chart.member, chart.number
     enter = np.empty((end, len(matrix), len(matrix)))  # the hooks of each right half
     leave = np.empty_like(enter)
+    into, out_of = np.empty(len(matrix)), np.empty(len(matrix))  # one row of each, renumbered
     for start in range(end - 1, -1, -1):
         whole = square(chart, start, end)
         for middle in range(start + 1, end):
             left, cost = square(chart, start, middle), crossing[start, middle]
             for r in range(chart.size[middle, end]):  # r and p: the classes at the two outer ends
                 outer = number[start, member[middle, r]]
+                for q in range(len(left)):  # the left half's class where the halves meet
+                    meets = member[start, q]
+                    into[q], out_of[q] = enter[middle, r, meets], leave[middle, r, meets]
                 for p in range(len(left)):
                     straight = inverted = -np.inf
-                    for q in range(len(left)):  # the left half's class where the halves meet
-                        meets = member[start, q]
-                        straight = max(straight, left[p, q] + enter[middle, r, meets])
-                        inverted = max(inverted, leave[middle, r, meets] + left[q, p])
+                    for q in range(len(left)):
+                        straight = max(straight, left[p, q] + into[q])
+                        inverted = max(inverted, out_of[q] + left[q, p])
                     whole[p, outer] = max(whole[p, outer], straight)
                     whole[outer, p] = max(whole[outer, p], inverted - cost)
         fill_hooks(whole, member[start], matrix, enter[start], leave[start])
@@ -149,8 +152,8 @@ def decode(
     if n == 0:
         return [], spans
     classes, matrix, cost = scores.classes, scores.class_matrix(), cost.copy()
-    chart, kept = empty_chart(classes), scores.follows.diagonal(1) + bias
-    fill_leaves(chart, classes, kept)
+    chart, bigrams = empty_chart(classes), scores.follows.diagonal(1) + bias
+    fill_leaves(chart, classes, bigrams)
     for end in range(2, n + 1):  # in Python, so that a long run can be interrupted
         extend_crossing(crossing, cost, end)
         fill_spans(chart, matrix, crossing, end)
@@ -161,7 +164,7 @@ def decode(
     while pending:
         start, end, first, last = pending.pop()
         could_be_leaf = (first, last) == (classes[start], classes[end - 1])
-        leaf = kept[start : end - 1].sum() if could_be_leaf else -np.inf
+        leaf = bigrams[start : end - 1].sum() if could_be_leaf else -np.inf
         join, middle, inverted, left, right = best_join(
             chart, matrix, cost, start, end, first, last
         )

@@ -18,7 +18,7 @@ class Trace:
     cuts: np.ndarray  # the proposal: reverse order[i:j], or exchange order[i:k] and order[k:j]
     probabilities: np.ndarray  # its acceptance probability, min(1, exp Δ)
     draws: np.ndarray  # the uniform number u that it was tested against
-    accepted: np.ndarray  # its fate
+    accepted: np.ndarray  # whether it was accepted: u < min(1, exp Δ)
     orders: np.ndarray  # the state after the step
 
 
@@ -59,7 +59,7 @@ class Exchange(NamedTuple):
         return np.sort(np.column_stack([x, y, z]))
 
     def delta(self, D: np.ndarray, trip: np.ndarray, cuts: np.ndarray) -> float:
-        """Δ. Three bigrams go, and three come."""
+        """Δ. One bigram is lost at each of the three cuts, and one is gained."""
         i, k, j = cuts[0], cuts[1], cuts[2]
         lost = D[trip[i - 1], trip[i]] + D[trip[k - 1], trip[k]] + D[trip[j - 1], trip[j]]
         gained = D[trip[i - 1], trip[k]] + D[trip[j - 1], trip[i]] + D[trip[k - 1], trip[j]]
@@ -112,7 +112,7 @@ def run_chain(
     start: Order | None = None,
     move: str = "2-opt",
 ) -> Trace:
-    """Run the chain from `start` (by default the original order), and keep all that happened."""
+    """Run the chain from `start` (by default the original order), and record every step."""
     n = len(scores)
     if move not in MOVES:
         raise ValueError(f"The move must be one of {tuple(MOVES)}, not {move!r}.")

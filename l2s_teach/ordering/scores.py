@@ -41,7 +41,7 @@ class OrderScores:
     `matrix` holds all three, by treating the sentence boundary as one more word, number n: its
     row is a and its column is b. An order is then a round trip from the boundary.
 
-    `classes` names a class for each word, such as its tag. It promises that words of one class
+    `classes` names a class for each word, such as its tag. Words of one class must
     have the same scores, which makes the ITG decoder faster. The diagonal of D is never used.
     """
 
@@ -73,9 +73,9 @@ class OrderScores:
             raise ValueError(f"There are {len(self.classes)} classes for {n} words.")
         if classes is not None:
             own = np.concatenate((self.classes, [-1]))
-            promised = self.class_matrix().take(own, 0).take(own, 1)
-            promised.flat[:: n + 2] = 0
-            if np.abs(promised - self.matrix).max() > 1e-12:
+            by_class = self.class_matrix().take(own, 0).take(own, 1)
+            by_class.flat[:: n + 2] = 0
+            if np.abs(by_class - self.matrix).max() > 1e-12:
                 raise ValueError("Two words of one class have different scores.")
 
     @classmethod

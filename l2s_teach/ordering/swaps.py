@@ -13,7 +13,7 @@ def fill_chart(
 ) -> None:
     """best[j, swapped] is the best score of the first j words, if the last two are swapped or not.
 
-    The output so far then ends with word j − 1 − swapped, which is all that the future needs:
+    The output so far then ends with word j − 1 − swapped, and later bigrams depend only on that:
 
         best[j, 0] = max over s of best[j−1, s] + D[j−2−s, j−1] + (bias if s = 0 and j > 1)
         best[j, 1] = max over s of best[j−2, s] + D[j−3−s, j−1] + D[j−1, j−2] − cost[j−2]

@@ -10,6 +10,7 @@ from l2s_teach.ordering.mcmc import sample_orders
 from l2s_teach.ordering.scores import OrderScores, bigram_frequencies
 from l2s_teach.ordering.table import Text
 from l2s_teach.progress import progress_bar, shuffled_passes
+from l2s_teach.stop import listening
 
 
 class Scorer(Protocol):
@@ -59,17 +60,18 @@ def train(
     visits = [index for one_pass in passes for index in one_pass]
     batches = np.array_split(visits, max(1, len(visits) // batch_size))
     squares = [np.zeros_like(parameter) for parameter in model.parameters]
-    for done, batch in enumerate(progress_bar(batches, "Learning the word order")):
-        gradients = []
-        for its_tags, its_words in (sentences[index] for index in batch):
-            scores = model.scores(its_tags, its_words)
-            slope = likelihood_slope(scores, steps_per_word * len(scores), rng, move)
-            gradients.append(model.gradient(its_tags, its_words, slope))
-        rate = model.learning_rate * (1 - done / len(batches))
-        totals = [sum(parts) for parts in zip(*gradients)]
-        for parameter, square, gradient in zip(model.parameters, squares, totals):
-            square += max(0.01, 1 / (done + 1)) * (gradient**2 - square)  # a running mean
-            parameter += rate * gradient / (np.sqrt(square) + 0.1)
+    with listening():
+        for done, batch in enumerate(progress_bar(batches, "Learning the word order")):
+            gradients = []
+            for its_tags, its_words in (sentences[index] for index in batch):
+                scores = model.scores(its_tags, its_words)
+                slope = likelihood_slope(scores, steps_per_word * len(scores), rng, move)
+                gradients.append(model.gradient(its_tags, its_words, slope))
+            rate = model.learning_rate * (1 - done / len(batches))
+            totals = [sum(parts) for parts in zip(*gradients)]
+            for parameter, square, gradient in zip(model.parameters, squares, totals):
+                square += max(0.01, 1 / (done + 1)) * (gradient**2 - square)  # a running mean
+                parameter += rate * gradient / (np.sqrt(square) + 0.1)
     return model
 
 

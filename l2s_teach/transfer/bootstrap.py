@@ -1,4 +1,4 @@
-"""Is a gain more than the luck of the test set? The paired bootstrap."""
+"""The paired bootstrap: how much a gain depends on the choice of test sentences."""
 
 from typing import NamedTuple
 

@@ -12,12 +12,12 @@ def best_tree(scores: np.ndarray) -> list[int]:
     """
     if scores.ndim != 2 or not 1 < scores.shape[0] == scores.shape[1]:
         raise ValueError(f"expected arc scores of shape (n + 1, n + 1), got {scores.shape}")
-    return _best_heads(np.ascontiguousarray(scores, dtype=np.float64))
+    return best_heads(np.ascontiguousarray(scores, dtype=np.float64))
 
 
 @compiled
-def _best_heads(scores: np.ndarray) -> list[int]:
-    """Fill the chart, then find again the choices that lead down from the best root."""
+def best_heads(scores: np.ndarray) -> list[int]:
+    """`best_tree` for compiled code. Fill the chart, then trace back from the best root."""
     n, (half, arc) = len(scores) - 1, _fill_chart(scores)
     root = 1 + int(np.argmax(scores[0, 1:] + half[1:, 1] + half[1:, n]))
     heads, halves = [0] * n, [(root, 1), (root, n)]

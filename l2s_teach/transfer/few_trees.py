@@ -1,8 +1,8 @@
-"""Learning from a few trees of the target language, on top of what the source has taught.
+"""Learning from a few trees of the target language, after training on the source.
 
 Training goes on from the source's weights, and now the words are features too. Those weights are
 multiplied first, so that each new update is small beside them. The margin is wide, so that a tree
-teaches something even where it is already parsed correctly. The settings were chosen on PUD.
+gives an update even where it is already parsed correctly. The settings were chosen on PUD.
 """
 
 from collections import Counter
@@ -24,7 +24,7 @@ from l2s_teach.transfer.pipeline import LabelledParser
 
 PASSES = 10
 GRAPH_MARGIN, ACTION_MARGIN = 150, 60  # between two arcs, and between two actions of a policy
-GUESS_COUNTS_FOR = 5  # a share that was fitted to tags weighs as much as so many real dependents
+GUESS_WEIGHT = 5  # a share that was fitted to tags counts as this many dependents in real trees
 FOLDS = 5
 
 
@@ -32,8 +32,8 @@ def corrected_grammar(guess: Grammar, trees: Sequence[Sentence]) -> dict[str, fl
     """For each kind, the mean of the guess and of what the trees show, weighted by their counts."""
     trees = [tree for tree in trees if tree.labels]
     counts, shown = Counter(kind for tree in trees for kind in kinds_of(tree)), count_grammar(trees)
-    trust = {kind: counts[kind] / (counts[kind] + GUESS_COUNTS_FOR) for kind in guess}
-    return {k: share + trust[k] * (shown.get(k, share) - share) for k, share in guess.items()}
+    weight = {kind: counts[kind] / (counts[kind] + GUESS_WEIGHT) for kind in guess}
+    return {k: share + weight[k] * (shown.get(k, share) - share) for k, share in guess.items()}
 
 
 def adapt(source: LabelledParser, trees: Sequence[Sentence], seed: int = 0) -> LabelledParser:
@@ -60,7 +60,7 @@ def _scale(trees: int) -> float:
 
 
 def _adapt_transition_parser(parser: Parser, trees: Sequence[Sentence], seed: int) -> Parser:
-    return Parser(_resume(parser.policy, parsing_tasks(trees), seed))
+    return Parser(_continue_training(parser.policy, parsing_tasks(trees), seed))
 
 
 def _adapt_labeller(labeller: Labeller, trees: Sequence[Sentence], seed: int) -> Labeller:
@@ -71,11 +71,11 @@ def _adapt_labeller(labeller: Labeller, trees: Sequence[Sentence], seed: int) ->
     new = sorted({name for names in gold for name in names}.difference(labeller.relations))
     relations = [*labeller.relations, *new]
     tasks = relation_tasks(trees, gold, relations, lexicalised=True)
-    return Labeller(_resume(labeller.policy, tasks, seed), relations)
+    return Labeller(_continue_training(labeller.policy, tasks, seed), relations)
 
 
 @dataclass(frozen=True)
-class _Resumed:
+class _WarmStart:
     """A perceptron that does not start from zero."""
 
     weights: Floats
@@ -87,10 +87,10 @@ class _Resumed:
         return pupil
 
 
-def _resume(policy: Any, tasks: Sequence[Task], seed: int) -> Policy:
+def _continue_training(policy: Any, tasks: Sequence[Task], seed: int) -> Policy:
     """The features that read tags come first in every task, so their weights keep their meaning."""
     scale = _scale(len(tasks))
-    learner = _Resumed(scale * policy.weights, scale * ACTION_MARGIN)
+    learner = _WarmStart(scale * policy.weights, scale * ACTION_MARGIN)
     return online_aggrevate(tasks, learner, PASSES, seed=seed).policy
 
 

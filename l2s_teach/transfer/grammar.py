@@ -39,7 +39,7 @@ SAME_KIND = {"csubj": "nsubj", "expl": "nsubj", "iobj": "obj"}
 
 
 def kinds_of(sentence: Sentence) -> list[str]:
-    """Each word's kind: its relation, split in a few places where languages treat parts apart."""
+    """Each word's kind: its relation, split where languages order its parts differently."""
     if sentence.heads is None or sentence.labels is None:
         raise ValueError("Word order is read off trees: each sentence needs heads and labels.")
     kinds = []
@@ -63,15 +63,15 @@ def kinds_of(sentence: Sentence) -> list[str]:
     return kinds
 
 
-def foreign_relations(trees: Iterable[Sentence], known: Iterable[str] = RELATIONS) -> list[str]:
-    """The relations of some trees that are not known, with the commonest first."""
+def foreign_relations(trees: Iterable[Sentence], expected: Iterable[str] = RELATIONS) -> list[str]:
+    """The relations of some trees that are not among those expected, with the commonest first."""
     labels = Counter(label for tree in trees for label in tree.labels or ())
     used = dict.fromkeys(label.partition(":")[0] for label, _ in labels.most_common())
-    return [relation for relation in used if relation not in {*known, "_"}]
+    return [relation for relation in used if relation not in {*expected, "_"}]
 
 
 def count_grammar(trees: Iterable[Sentence]) -> dict[str, float]:
-    """The grammar that some trees show. Kinds that they lack are left out."""
+    """The grammar of some trees, by counting. Kinds that they lack are left out."""
     trees = list(trees)
     if foreign := foreign_relations(trees):
         raise ValueError(
@@ -89,7 +89,7 @@ def count_grammar(trees: Iterable[Sentence]) -> dict[str, float]:
 
 
 def check_grammar(grammar: Grammar) -> None:
-    """Refuse an unknown kind, or a share that is not one."""
+    """Refuse an unknown kind, or a share that is not a number from 0 to 1."""
     for kind, share in grammar.items():
         if kind not in KINDS:
             raise ValueError(f"There is no kind {kind!r}. Choose from: {', '.join(KINDS)}.")

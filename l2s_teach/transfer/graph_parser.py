@@ -16,7 +16,8 @@ from l2s_teach.corpus.sentence import checked_tags
 from l2s_teach.linear import Floats, Ints, Weights, combine, hashed, zero_weights
 from l2s_teach.progress import progress_bar
 from l2s_teach.saving import savable
-from l2s_teach.transfer.eisner import best_tree
+from l2s_teach.stop import listening
+from l2s_teach.transfer.eisner import best_heads, best_tree
 
 # A view is one way to describe a word. A template is a view of h and a view of d.
 TAG_VIEWS = ("tag", "previous tag and tag", "tag and next tag")
@@ -95,14 +96,14 @@ def arc_features(sentence: Described, h: int, d: int, features: Ints) -> int:
 
 
 @jitable
-def _room_for_features(sentence: Described) -> Ints:
+def _feature_buffer(sentence: Described) -> Ints:
     return np.empty(2 * sentence.as_head.shape[1] + len(sentence.tags), np.int64)
 
 
 @unchecked
 def _arc_scores(weights: Floats, sentence: Described) -> np.ndarray:
     """scores[h, d] = w · φ(h → d), which is the sum of the weights of the arc's features."""
-    size, features, mask = len(sentence.tags), _room_for_features(sentence), len(weights) - 1
+    size, features, mask = len(sentence.tags), _feature_buffer(sentence), len(weights) - 1
     scores = np.zeros((size, size))
     for h in range(size):
         for d in range(1, size):
@@ -114,9 +115,12 @@ def _arc_scores(weights: Floats, sentence: Described) -> np.ndarray:
 
 
 @unchecked
-def _update(weights: Weights, sentence: Described, gold: Ints, predicted: Ints) -> None:
-    """w ← w + φ(gold tree) − φ(predicted tree). The arcs that they share cancel."""
-    features = _room_for_features(sentence)
+def _learn(weights: Weights, sentence: Described, gold: Ints, margin: float) -> None:
+    """Parse, then w ← w + φ(gold tree) − φ(predicted tree). The arcs that they share cancel."""
+    scores = _arc_scores(weights.current, sentence)
+    for d in range(1, len(gold) + 1):
+        scores[gold[d - 1], d] -= margin
+    predicted, features = best_heads(scores), _feature_buffer(sentence)
     for d in range(1, len(gold) + 1):
         if gold[d - 1] != predicted[d - 1]:
             for h, amount in ((gold[d - 1], 1.0), (predicted[d - 1], -1.0)):
@@ -141,7 +145,12 @@ class GraphParser:
 
     def parse(self, sentence: Sentence) -> Sentence:
         """The sentence under its best tree. A Labeller adds the labels."""
-        return sentence.with_tree(best_tree(self.arc_scores(sentence.tags, sentence.words)))
+        return self.parse_all([sentence])[0]
+
+    def parse_all(self, sentences: Sequence[Sentence]) -> list[Sentence]:
+        """`parse` for many sentences, which is quicker than one call for each."""
+        with listening():
+            return [s.with_tree(best_tree(self.arc_scores(s.tags, s.words))) for s in sentences]
 
 
 def train_graph_parser(
@@ -155,19 +164,18 @@ def train_graph_parser(
 ) -> GraphParser:
     """The averaged structured perceptron: parse, then move the weights towards the gold tree.
 
-    Gold arcs are handicapped by `margin` in training, so they must learn to win by that much.
+    In training, `margin` is subtracted from each gold arc, so it must learn to win by that much.
     The weights begin at `start`, which may be those of another parser.
     """
     if not sentences:
         raise ValueError("Training needs sentences, each with its tree.")
     check_trees(sentences)
     described = [describe(s.tags, s.words if lexicalised else None) for s in sentences]
+    gold = [np.array(s.heads, np.int64) for s in sentences]
     rng, weights = np.random.default_rng(seed), zero_weights(bits=20)
     weights.current[:] = start
     visits = np.concatenate([rng.permutation(len(sentences)) for _ in range(passes)])
-    for visit in progress_bar(visits, "Training the graph parser"):
-        sentence, gold = described[visit], np.array(sentences[visit].heads, np.int64)
-        scores = _arc_scores(weights.current, sentence)
-        scores[gold, np.arange(1, len(gold) + 1)] -= margin
-        _update(weights, sentence, gold, np.array(best_tree(scores), np.int64))
+    with listening():
+        for visit in progress_bar(visits.tolist(), "Training the graph parser"):
+            _learn(weights, described[visit], gold[visit], float(margin))
     return GraphParser(weights.average(), lexicalised)

@@ -14,18 +14,19 @@ from l2s_teach.corpus import TAGS, Sentence
 from l2s_teach.corpus.sentence import checked_tags
 from l2s_teach.linear import Ints
 from l2s_teach.progress import progress_bar
+from l2s_teach.stop import listening
 from l2s_teach.transfer.grammar import Grammar
 from l2s_teach.transfer.mobile import Mobile
 
 SOURCE_WORDS = 15_000  # about this much of the source is reordered to score a grammar
 SMOOTHING = 10.0  # a context must be seen this often before its own counts get half the weight
-NOISE = 0.1  # the share of the target's tags that word order is not expected to explain
-MOST_EVIDENCE = 250  # no text counts for more words than this, because the model is rough
+NOISE = 0.1  # the share of the target's tags that is predicted from their frequency alone
+MOST_EVIDENCE = 250  # the largest weight of the likeness against the prior, however long the text
 SWITCH_COST = 2.5  # in log probability, for each kind that differs from the chain's start
-TEMPERATURE = 3.0  # above 1, so that a chain which is nearly the best still gets a say
+TEMPERATURE = 3.0  # above 1, so that a chain which is nearly the best still has some weight
 SOURCE_TAGS = 3  # the source's own grammar counts as much as this many tags of the target
 
-# The chains' starts: the source, and three types of language that recur all over the world.
+# The chains' starts: the source, and three common types of language.
 # Function words tend to stand on the opposite side from objects (Greenberg, 1963).
 FUNCTION_WORDS = ("aux", "cop", "mark", "case", "case:part")
 PHRASES = "obj obj:pron obl xcomp ccomp amod compound nmod:poss nmod acl acl:relcl".split()
@@ -55,7 +56,7 @@ class Likeness:
             raise ValueError("Both the source and the target need at least one sentence.")
         self.mobile = Mobile(source[:: max(1, round(sum(map(len, source)) / SOURCE_WORDS))], seed)
         target_codes = _codes(target)
-        self.codes = _thinned(_codes(self.mobile.trees), target_codes, seed)
+        self.codes = _skip_small_words(_codes(self.mobile.trees), target_codes, seed)
         counts = _trigram_counts(target_codes, np.cumsum([0, *map(len, target)]))
         self.tags = float(counts.sum())
         self.trigrams = counts / self.tags  # the target's, as shares
@@ -65,8 +66,9 @@ class Likeness:
     def invented_counts(self, grammar: Grammar) -> np.ndarray:
         """The counts of tag trigrams in the source, once the grammar has reordered it."""
         codes = np.empty_like(self.codes)
-        codes[self.mobile.positions(self.mobile.new_sides(grammar))] = self.codes
-        return _trigram_counts(codes, self.mobile.starts)
+        with listening():
+            codes[self.mobile.positions(self.mobile.new_sides(grammar))] = self.codes
+            return _trigram_counts(codes, self.mobile.starts)
 
     def score(self, grammar: Grammar) -> float:
         """The mean of log P(tag | two tags before) over the target, in the invented language."""
@@ -76,7 +78,7 @@ class Likeness:
 
 
 class Step(NamedTuple):
-    """One step of a chain: the proposal and its fate, then the state after it."""
+    """One step of a chain: the proposal, whether it was accepted, and the state after the step."""
 
     kind: str
     share: float
@@ -87,7 +89,7 @@ class Step(NamedTuple):
 
 
 def log_prior(grammar: Grammar, start: Grammar) -> float:
-    """Each change costs the same, but few languages put a function word on both sides."""
+    """Each changed kind costs SWITCH_COST. A function word on both sides is rare, and costs 3×."""
     changed = [kind for kind in start if grammar[kind] != start[kind]]
     both_sides = [kind for kind in changed if kind in FUNCTION_WORDS and grammar[kind] == 0.5]
     return -SWITCH_COST * (len(changed) + 2 * len(both_sides))
@@ -96,8 +98,9 @@ def log_prior(grammar: Grammar, start: Grammar) -> float:
 def grammar_chain(likeness: Likeness, start: Grammar, rng: np.random.Generator) -> Iterator[Step]:
     """Metropolis-Hastings, without end, on log posterior = evidence × score + log prior.
 
-    The kinds take turns. A kind has the values 0, ½ and 1, and that of the start, which replaces
-    any within 0.1 of it. The proposal is any value but the present one, so it is symmetric.
+    Each step proposes a new value for one kind, and the kinds take turns. The possible values are
+    the start's, and those of 0, ½ and 1 that are more than 0.1 away from it. The proposal is
+    uniform over all but the present value, so it is symmetric.
     """
     grammar = start = {kind: start.get(kind, own) for kind, own in likeness.mobile.grammar.items()}
     score = likeness.score(start)
@@ -118,20 +121,21 @@ def fit_grammar(
 ) -> dict[str, float]:
     """The mean of the grammars that a chain visits from each start. It reads no target tree.
 
-    The first fifth of each chain is dropped. A chain weighs exp(mean log posterior / TEMPERATURE).
-    For a very short text, the result is also drawn towards the source's own grammar.
+    The first fifth of each chain is dropped. A chain's weight in the mean is exp(its mean log
+    posterior / TEMPERATURE). The source's own grammar is mixed in, which matters for a tiny text.
     """
     if steps < 1:
         raise ValueError(f"A chain needs at least one step, not {steps}.")
     likeness, rng = Likeness(source, target, seed), np.random.default_rng(seed)
-    kinds, means, heights = list(likeness.mobile.grammar), [], []
+    kinds, means, log_posteriors = list(likeness.mobile.grammar), [], []
     if not kinds:  # nothing in the source can move
         return {}
-    for start in progress_bar(STARTS.values(), "Fitting the grammar"):
-        kept = list(islice(grammar_chain(likeness, start, rng), steps // 5, steps))
-        means.append(np.mean([[step.grammar[kind] for kind in kinds] for step in kept], axis=0))
-        heights.append(np.mean([step.log_posterior for step in kept]))
-    weights = np.exp((np.array(heights) - max(heights)) / TEMPERATURE)
+    with listening():
+        for start in progress_bar(STARTS.values(), "Fitting the grammar"):
+            samples = list(islice(grammar_chain(likeness, start, rng), steps // 5, steps))
+            means.append(np.mean([[s.grammar[kind] for kind in kinds] for s in samples], axis=0))
+            log_posteriors.append(np.mean([s.log_posterior for s in samples]))
+    weights = np.exp((np.array(log_posteriors) - max(log_posteriors)) / TEMPERATURE)
     fitted, own = np.average(means, axis=0, weights=weights), [*likeness.mobile.grammar.values()]
     shares = np.average([fitted, own], axis=0, weights=[likeness.tags, SOURCE_TAGS])
     return dict(zip(kinds, shares.clip(0, 1).tolist()))
@@ -141,18 +145,18 @@ def _codes(sentences: Sequence[Sentence]) -> Ints:
     return np.array([CODES[tag] for s in sentences for tag in checked_tags(s.tags)], np.int64)
 
 
-def _thinned(source: Ints, target: Ints, seed: int) -> Ints:
-    """The source's codes, less some SMALL_WORDS, so that they are as rare as in the target.
+def _skip_small_words(source: Ints, target: Ints, seed: int) -> Ints:
+    """The source's codes, with so many SMALL_WORDS skipped that they are as rare as the target's.
 
     Turkish has endings where English has prepositions. If we kept them all, English with
     postpositions would look less like Turkish than English with prepositions does.
     """
-    thinned, draws = source.copy(), np.random.default_rng([seed, 1]).random(len(source))
+    codes, draws = source.copy(), np.random.default_rng([seed, 1]).random(len(source))
     for code in {CODES[tag] for tag in SMALL_WORDS}.intersection(source):
         share = np.sum(source == code) / np.sum(source != SKIP)
         wanted = (np.sum(target == code) + SMOOTHING * share) / (np.sum(target != SKIP) + SMOOTHING)
-        thinned[(source == code) & (draws > wanted / share)] = SKIP
-    return thinned
+        codes[(source == code) & (draws > wanted / share)] = SKIP
+    return codes
 
 
 @unchecked
@@ -170,7 +174,10 @@ def _trigram_counts(codes: Ints, starts: Ints) -> np.ndarray:
 
 
 def _smoothed(trigrams: np.ndarray) -> np.ndarray:
-    """P(z | x, y) = (N(x, y, z) + SMOOTHING × P(z | y)) / (N(x, y) + SMOOTHING), and so on down."""
+    """P(z | x, y) = (N(x, y, z) + SMOOTHING × P(z | y)) / (N(x, y) + SMOOTHING).
+
+    In the same way, P(z | y) is smoothed with P(z), and P(z) with the uniform distribution.
+    """
     model = np.full(len(trigrams), 1 / len(trigrams))
     for counts in (trigrams.sum(axis=(0, 1)), trigrams.sum(axis=0), trigrams):
         model = (counts + SMOOTHING * model) / (counts.sum(axis=-1, keepdims=True) + SMOOTHING)

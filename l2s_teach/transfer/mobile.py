@@ -1,6 +1,7 @@
 """Reordering a treebank by a grammar. A word moves with its whole phrase, and keeps its head."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from l2s_teach.transfer.grammar import KINDS, Grammar, check_grammar, count_gram
 
 BEFORE, AFTER, ITSELF = 0, 1, 2
 
-# Where a dependent lands when it changes sides: the kinds from nearest the head to farthest.
+# Where a dependent is put when it changes sides: the kinds from nearest the head to farthest.
 # Any other kind is farther still. A subject is outside the object before the verb (SOV), and
 # inside it after the verb (VSO), because the opposite orders are rare among languages.
 NEAREST_FIRST = {
@@ -32,7 +33,7 @@ def reorder_treebank(source: Sequence[Sentence], grammar: Grammar, seed: int = 0
 
 
 class Mobile:
-    """Trees that hang like a mobile: each phrase can swing to either side of its head.
+    """Trees in which each phrase can be moved to either side of its head.
 
     All that does not depend on the grammar is prepared once, the random draws included, so that
     thousands of grammars can be compared. Words are numbered from 0 through the whole treebank.
@@ -44,18 +45,20 @@ class Mobile:
         self.starts = np.cumsum([0, *map(len, trees)])
         self.first = np.repeat(self.starts[:-1], np.diff(self.starts))  # of each word's sentence
         numbers = {kind: k for k, kind in enumerate(self.grammar)}
-        self.kinds = np.array([numbers.get(k, -1) for tree in trees for k in kinds_of(tree)], int)
+        kinds = [kinds_of(tree) for tree in trees]
+        self.kinds = np.array([numbers.get(kind, -1) for own in kinds for kind in own], int)
         self.sides = np.array([w > h for t in trees for w, h in enumerate(t.heads or (), 1)], bool)
         self.draws = np.random.default_rng(seed).random(len(self.kinds))
-        slots = (slot for tree, start in zip(trees, self.starts) for slot in _slots(tree, start))
-        self.slots = np.fromiter(slots, np.dtype((np.int32, 3)))
+        slots = chain.from_iterable(map(_slots, trees, kinds, self.starts.tolist()))
+        self.slots = np.fromiter(chain.from_iterable(slots), np.int32).reshape(-1, 3)
         self.sizes = _phrase_sizes(self.slots, self.sides)
 
     def new_sides(self, grammar: Grammar) -> np.ndarray:
         """Whether each word follows its head. As few words as possible change sides.
 
         If a share s of a kind follows its head and the grammar asks for g > s, each word that is
-        before its head crosses with chance (g − s) / (1 − s). For g < s, it is the mirror image.
+        before its head moves with chance (g − s) / (1 − s). For g < s, each word that is after its
+        head moves with chance (s − g) / s.
         """
         check_grammar(grammar)
         chances = np.zeros((len(self.grammar) + 1, 2))  # [kind, side]; the last row never moves
@@ -73,23 +76,23 @@ class Mobile:
     def reordered(self, grammar: Grammar) -> list[Sentence]:
         """The trees in their new order. One in which no word changes sides is left as it is."""
         sides = self.new_sides(grammar)
-        order, crossed = np.argsort(self.positions(sides)), sides != self.sides
+        order, moved = np.argsort(self.positions(sides)), sides != self.sides
         return [
-            tree.reordered((order[start:end] - start).tolist())
-            if crossed[start:end].any()
-            else tree
+            tree.reordered((order[start:end] - start).tolist()) if moved[start:end].any() else tree
             for tree, start, end in zip(self.trees, self.starts, self.starts[1:])
         ]
 
 
-def _slots(tree: Sentence, start: int) -> Iterator[tuple[int, int, int]]:
+def _slots(tree: Sentence, kinds: list[str], start: int) -> Iterator[tuple[int, int, int]]:
     """(head, word, side) for each place where a word may stand: root down, then left to right."""
-    kinds, start = kinds_of(tree), int(start)
     dependents: list[list[int]] = [[] for _ in range(len(tree) + 1)]  # the roots are at −1
     for word, head in enumerate(tree.heads or ()):
         dependents[head - 1].append(word)
     heads = list(dependents[-1])
     for head in heads:
+        if not dependents[head]:
+            yield start + head, start + head, ITSELF
+            continue
         left = [word for word in dependents[head] if word < head]
         right = [word for word in dependents[head] if word > head]
         for word in reversed(_outwards(left[::-1], right, kinds, BEFORE)):
@@ -126,7 +129,7 @@ def _phrase_sizes(slots: np.ndarray, sides: np.ndarray) -> Ints:
 
 @unchecked
 def _positions(slots: np.ndarray, sizes: Ints, sides: np.ndarray, free: Ints) -> Ints:
-    """Share out each phrase's positions, left to right. free[head] is the next one not given."""
+    """Give each phrase its positions, left to right. free[head] is its first unused position."""
     positions = np.empty(len(sides), np.int64)
     for slot in range(len(slots)):
         head, word, side = slots[slot, 0], slots[slot, 1], slots[slot, 2]

@@ -7,6 +7,7 @@ from typing import Protocol
 from l2s_teach.corpus import Sentence, attachment_counts
 from l2s_teach.progress import progress_bar
 from l2s_teach.saving import savable
+from l2s_teach.stop import listening
 from l2s_teach.tasks import Labeller, train_labeller, train_parser
 from l2s_teach.transfer.bootstrap import Interval, paired_bootstrap
 from l2s_teach.transfer.graph_parser import train_graph_parser
@@ -16,7 +17,7 @@ PARSERS = ("graph", "transition")
 
 
 class AnyParser(Protocol):
-    """Anything that gives a sentence a tree."""
+    """Any object whose `parse` returns the sentence with a predicted tree."""
 
     def parse(self, sentence: Sentence) -> Sentence: ...
 
@@ -24,18 +25,23 @@ class AnyParser(Protocol):
 @savable
 @dataclass(frozen=True, repr=False)
 class LabelledParser:
-    """A parser finds the arcs, then a labeller names them."""
+    """A parser finds the arcs, then a labeller gives each its relation."""
 
     parser: AnyParser
     labeller: Labeller
 
     def parse(self, sentence: Sentence) -> Sentence:
         """The sentence under its predicted heads and labels."""
-        return self.labeller.label(self.parser.parse(sentence))
+        return self.parse_all([sentence])[0]
+
+    def parse_all(self, sentences: Sequence[Sentence]) -> list[Sentence]:
+        """`parse` for many sentences, which is quicker than one call for each."""
+        with listening():
+            return self.labeller.label_all([self.parser.parse(s) for s in sentences])
 
 
 def train_source_parser(kind: str, source: Sequence[Sentence], seed: int = 0) -> LabelledParser:
-    """One of PARSERS, with only what all languages share: tags, and relations without subtypes."""
+    """One of PARSERS. It reads only tags, and predicts relations without their subtypes."""
     if kind not in PARSERS:
         raise ValueError(f"The parser must be one of {PARSERS}, not {kind!r}.")
     labeller = train_labeller(source, lexicalised=False, seed=seed)
@@ -60,11 +66,12 @@ def parse_in_order(parser: AnyParser, sentence: Sentence, order: Sequence[int]) 
 
 
 def transfer(parser: AnyParser, reorderer: Reorderer, target: Sequence[Sentence]) -> list[Sentence]:
-    """The target's sentences under predicted trees. Neither step is shown a tree of theirs."""
-    return [
-        parse_in_order(parser, sentence, reorderer.order(sentence.without_tree()))
-        for sentence in progress_bar(target, "Parsing")
-    ]
+    """The target's sentences under predicted trees. Any gold trees that they have are not read."""
+    with listening():
+        return [
+            parse_in_order(parser, sentence, reorderer.order(sentence.without_tree()))
+            for sentence in progress_bar(target, "Parsing")
+        ]
 
 
 def gain(

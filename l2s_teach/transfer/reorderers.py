@@ -24,14 +24,14 @@ from l2s_teach.saving import savable
 
 REORDERERS = ("gated", "none", *SPACES)
 PUNCT = TAGS.index("PUNCT")
-ALWAYS_SHORT = 100  # words: no model and no decoder has a lower limit
+LOWEST_LIMIT = 100  # words: no model and no decoder has a lower limit
 EWT_TAGS = "e4957b48b0b48caf"  # the `_digest` of the tags that `english_table` was learned from
 
 
 @savable
 @dataclass(frozen=True, repr=False)
 class Reorderer:
-    """Finds the order of a space that a model of the source language likes best.
+    """Finds the order of a space that a model of the source language scores highest.
 
     To take a word tagged Y in front of an earlier one tagged X costs cost[X, Y], with the tags
     numbered as in TAGS. One number stands for every pair, and infinity forbids the move.
@@ -54,7 +54,7 @@ class Reorderer:
 
     def too_long(self, sentence: Sentence) -> bool:
         """Whether a sentence is past the limit of the model, or of the decoder with this model."""
-        if self.space == "none" or len(sentence) <= ALWAYS_SHORT:
+        if self.space == "none" or len(sentence) <= LOWEST_LIMIT:
             return False
         try:
             classes = self.model.scores(sentence.tags, sentence.words).classes

@@ -144,7 +144,7 @@ class GrammarWidget(Widget):
         self.grammar = dict(self.latest[-1].grammar)
 
     def news(self) -> list[str]:
-        """What the last button did: one proposal and its fate, or all that a round changed."""
+        """What the last button did: the result of one step, or all that a round changed."""
         if not self.latest:
             return ["Click on a switch, or let the chain start from these."]
         moves = [f"{KINDS[s.kind][0]} {SIDES[nearest_side(s.share)]}" for s in self.latest]
@@ -169,12 +169,10 @@ class GrammarWidget(Widget):
             (svg.line_key(ORANGE, stroke_dasharray="5 3"), "this word changed sides"),
             (svg.box_key(ORANGE), "likeness: a longer bar is closer to the target"),
         ]
-        patience = "Mixed orders are normal while a chain climbs."
+        note = "Mixed orders are normal in the first rounds."
         return figure(
             f"An invented language. Its likeness to {target} is {scores['Invented']:.2f}",
-            heading(
-                "Which side of its head does each dependent take?", patience * bool(self.steps)
-            ),
+            heading("Which side of its head does each dependent take?", note * bool(self.steps)),
             switches(self.grammar, self.own),
             flow(*(label(part, 12) for part in self.news()), width=ROOM, gap=4),
             rule(),
