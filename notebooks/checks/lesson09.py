@@ -81,6 +81,13 @@ EXERCISES = {
                 ["segments", "segments", "swaps", "none"],
             "Look at the last four words of the last order. Can you cut them into two spans?":
                 ["segments", "itg", "swaps", "itg"],
+            "Each space contains the one before it. Name the smallest that holds the order.":
+                ["itg", "itg", "segments", "none"],
+            "A swap exchanges two neighbours. In the second order, words 0 and 2 are not "
+            "neighbours.":
+                ["segments", "swaps", "swaps", "none"],
+            "An order of the swaps space may have several swaps, if no word takes part twice.":
+                ["segments", "itg", "segments", "none"],
         },
     ),
     "9.2": Exercise(

@@ -71,13 +71,14 @@ def mean_grammar(
     flips: Sequence[int],
     draws: Sequence[float],
     counted: Function = lambda states: states[1:],
+    old: int = -1,
 ) -> list[float]:
-    """The mean of the state after each step. The mistakes count other states."""
+    """The mean of the state after each step. The mistakes count, or compare with, other states."""
     states = [start]
     for k, draw in zip(flips, draws):
         grammar = states[-1]
         proposal = (*grammar[:k], 1 - grammar[k], *grammar[k + 1 :])
-        states.append(proposal if draw < exp(height[proposal] - height[grammar]) else grammar)
+        states.append(proposal if draw < exp(height[proposal] - height[states[old]]) else grammar)
     return np.mean(counted(states), axis=0).tolist()
 
 
@@ -181,6 +182,12 @@ EXERCISES = {
             ),
             "After a rejection, the old grammar counts once more.": (
                 lambda solve: solve(counted=accepted)
+            ),
+            "Δ compares the proposal with the grammar that you hold now, not with the start.": (
+                lambda solve: solve(old=0)
+            ),
+            "Δ is the new height minus the old one. You subtract them the other way round.": (
+                lambda solve, height: solve(height={g: -h for g, h in height.items()})
             ),
             "A worse grammar is accepted too, if the draw is small enough.": (
                 lambda solve, draws: solve(draws=[0.999999] * len(draws))

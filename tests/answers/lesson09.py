@@ -10,6 +10,8 @@ right_9_1_numpy_strings = list(np.array(["segments", "itg", "swaps", "none"]))
 wrong_9_1_reversal_as_segment = ["segments", "segments", "swaps", "none"]
 wrong_9_1_misses_inside_out = ["segments", "itg", "swaps", "itg"]
 wrong_9_1_not_the_smallest = ["itg", "itg", "segments", "none"]
+wrong_9_1_swap_at_a_distance = ["segments", "swaps", "swaps", "none"]
+wrong_9_1_only_one_swap = ["segments", "itg", "segments", "none"]
 
 
 @cache
@@ -200,6 +202,9 @@ def wrong_9_4_returns_the_score_too(a, b, D):
 
 
 ADVICE = {
+    "wrong_9_1_not_the_smallest": "Name the smallest",
+    "wrong_9_1_swap_at_a_distance": "A swap exchanges two neighbours",
+    "wrong_9_1_only_one_swap": "may have several swaps",
     "wrong_9_1_reversal_as_segment": "In the segments space, each of the two",
     "wrong_9_1_misses_inside_out": "Look at the last four words of the last",
     "wrong_9_2_one_inversion_per_width": "A block of w words can be cut into two",

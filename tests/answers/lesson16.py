@@ -74,6 +74,10 @@ def wrong_16_3_compares_with_the_start(height, start, flips, draws):
     return total / len(flips)
 
 
+def wrong_16_3_old_minus_new(height, start, flips, draws):
+    return right_16_3_in_logs({g: -h for g, h in height.items()}, start, flips, draws)
+
+
 def right_16_4_sentence_by_sentence(treebanks, language, tested):
     kept = set(range(len(treebanks[language]))) - set(tested)
     return [treebanks[name][k] for k in kept for name in treebanks if name != language]
@@ -95,3 +99,9 @@ def wrong_16_4_a_list_of_lists(treebanks, language, tested):
 
 def wrong_16_4_keeps_the_tested(treebanks, language, tested):
     return [treebanks[name][k] for name in treebanks if name != language for k in tested]
+
+
+ADVICE = {
+    "wrong_16_3_compares_with_the_start": "not with the start",
+    "wrong_16_3_old_minus_new": "the other way round",
+}
