@@ -9,6 +9,7 @@ channels:
 dependencies:
   - python=3.12 # Binder reads only this form
   - anywidget>=0.9.18
+  - ipykernel>=7.4
   - ipywidgets>=8.1.5
   - jupyterlab>=4.3
   - matplotlib-base>=3.9

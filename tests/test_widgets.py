@@ -2,6 +2,7 @@
 
 import ipywidgets
 import pytest
+from jupyter_client.manager import run_kernel
 
 from l2s_teach.views.svg import circle, clickable, draggable, svg, text
 from l2s_teach.views.widget import InputProblem, Widget
@@ -66,3 +67,26 @@ def test_an_error_is_shown_as_text_and_cleared_by_the_next_move():
     assert "ValueError" in widget.message.value and "&lt;b&gt;" in widget.message.value
     widget.typed.value = "c"
     assert widget.error is None and widget.message.value == ""
+
+
+@pytest.mark.slow
+def test_a_handler_runs_on_the_main_thread_even_if_the_page_asks_for_another():
+    """JupyterLab 4.4 to 4.6, as on Binder, sends a widget's messages to a subshell."""
+    code = """
+import ipywidgets, threading
+button = ipywidgets.Button()
+button.on_click(lambda _: print(threading.current_thread() is threading.main_thread()))
+"""
+    with run_kernel() as kernel:
+        reply = kernel.execute(code, user_expressions={"id": "button.model_id"}, reply=True)
+        button = reply["content"]["user_expressions"]["id"]["data"]["text/plain"].strip("'")
+        kernel.control_channel.send(kernel.session.msg("create_subshell_request"))
+        data = {"method": "custom", "content": {"event": "click"}}
+        click = kernel.session.msg("comm_msg", {"comm_id": button, "data": data})
+        click["header"]["subshell_id"] = kernel.get_control_msg(timeout=60)["content"][
+            "subshell_id"
+        ]
+        kernel.shell_channel.send(click)
+        while (message := kernel.get_iopub_msg(timeout=60))["msg_type"] != "stream":
+            pass
+    assert message["content"]["text"].strip() == "True"
