@@ -2,6 +2,7 @@
 
 from functools import partial
 from itertools import product
+from math import exp
 
 from numpy.random import Generator
 
@@ -101,6 +102,12 @@ EXERCISES = {
                 1,
             "The square root covers the two precisions only.":
                 brevity_penalty(SHORT, REFERENCE) ** 0.5,
+            "That is only the ratio of the lengths. The brevity penalty is an exponential.":
+                len(SHORT) / len(REFERENCE),
+            "In the brevity penalty, divide the reference's length by the translation's.":
+                exp(1 - len(SHORT) / len(REFERENCE)),
+            "That is the loss, which is one minus the 2-BLEU.":
+                lambda: 1 - bleu(SHORT, REFERENCE),
         },
     ),
     "1.4": Exercise(

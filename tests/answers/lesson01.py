@@ -80,6 +80,8 @@ right_1_3_numpy_unrounded = np.exp(1 - 5 / 3)
 right_1_3_rounded = 0.51
 wrong_1_3_no_brevity_penalty = 1.0
 wrong_1_3_penalty_under_the_root = 0.72
+wrong_1_3_penalty_is_the_ratio = 0.6
+wrong_1_3_ratio_upside_down = 1.49
 wrong_1_3_gives_the_loss = 0.49
 wrong_1_3_rounds_the_ratio_to_1_7 = 0.50
 
@@ -138,5 +140,8 @@ ADVICE = {
     "wrong_1_2_clips_at_one": "A set forgets repeats. An n-gram that is",
     "wrong_1_3_no_brevity_penalty": "Both precisions are 1, but the translation",
     "wrong_1_3_penalty_under_the_root": "The square root covers the two precisions",
+    "wrong_1_3_penalty_is_the_ratio": "That is only the ratio of the lengths.",
+    "wrong_1_3_ratio_upside_down": "In the brevity penalty, divide the reference's",
+    "wrong_1_3_gives_the_loss": "That is the loss",
     "wrong_1_4_returns_the_best_final": "That is the best translation. Greedy search",
 }
