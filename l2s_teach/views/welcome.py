@@ -8,7 +8,7 @@ PART_ONE = [
     ("The setting", "01 The lattice", "02 Expert and tutor"),
     ("Two failures", "03 The avalanche", "04 Wasted resources"),
     ("Two algorithms", "05 AggreVaTe", "06 SEARN"),
-    ("In practice", "07 Real text ↓", "12 Your own task ↓"),
+    ("In practice", "07 Real text ↓", "19 Costs, roll-outs ↓", "12 Your own task ↓"),
 ]
 PART_TWO = [
     ("Finding an order", "08 Word order, MCMC", "09 Reordering, ITG"),
@@ -33,7 +33,7 @@ def course_map() -> Svg:
         return stack(label(title, 14, bold=True), beside(*cards[1:], gap=5, align=START))
 
     return figure(
-        "A map of the course: lessons 01 to 07 and 12 in Part I, 08 to 11 in Part II,"
+        "A map of the course: lessons 01 to 07, 19 and 12 in Part I, 08 to 11 in Part II,"
         " and 13 to 18 in Part III",
         framed(label("00 Start here", bold=True), padding=6),
         part("Part I: learning to search", BLUE, PART_ONE),
