@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from zipfile import ZipFile
 
 import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, writes
 from playwright.sync_api import expect
 
 from l2s_teach.commands import course, live
@@ -17,11 +18,11 @@ from tests.browser.driver import (
     centre,
     command,
     live_picture,
-    run_up_to,
     type_in_cell,
     wait_for_kernel,
 )
 from tests.browser.lesson_widgets import WORK
+from tests.browser.panel import Panel
 
 LESSONS = list(filter(live.runs_in_browser, course.lessons()))
 START = LESSONS[0].name
@@ -72,6 +73,8 @@ def test_a_lesson_runs_and_its_widgets_do_what_it_says(page, site, lesson):
         command(page, "notebook:run-all-cells")
     check_outputs(page, lesson)
     WORK[lesson.name](page)
+    if lesson.name.startswith("03"):
+        time_a_drag(page)
 
 
 def test_a_lesson_in_firefox(playwright, site):
@@ -106,10 +109,12 @@ def check_outputs(page, lesson):
     assert page.locator(".l2s-error, .jp-Dialog, .Toastify__toast").all_inner_texts() == []
 
 
-def test_dragging_the_separator(page, site):
-    wait_for_kernel(site.enter(page, "03_avalanche"))
-    picture = live_picture(run_up_to(page, "SeparatorLab("))
-    expect(picture).to_have_attribute("aria-label", re.compile("writes “I am queue”"))
+def time_a_drag(page):
+    """Turn lesson 03's separator in 20 moves, each of which waits for its picture."""
+    lab = Panel(page, "SeparatorLab(")
+    lab.enter("θ", 140)
+    lab.shows("writes “I am queue”")
+    picture = live_picture(lab.output)
     x, y = centre(picture.locator("[data-drag=line] line").first)
     start_x, start_y = centre(picture.locator("[data-drag=arrow] circle"))
     page.mouse.move(start_x, start_y)
@@ -125,19 +130,36 @@ def test_dragging_the_separator(page, site):
     assert "writes “I am making a tail”" in picture.get_attribute("aria-label")
 
 
-def test_run_all_waits_for_the_kernel(page, site):
-    page.goto(f"{site.url}/live/lab/index.html?path={START}")
+def test_a_still_picture_leads_to_a_dark_lab_where_run_all_waits_for_the_kernel(page, site):
+    page.goto(f"{site.url}/index.html")
+    page.evaluate("localStorage.setItem('mode', 'dark')")
+    page.goto(f"{site.url}/{LESSONS[0].stem}.html")
+    expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+    page.get_by_role("link", name="Run this lesson in your browser").click()
+    page.wait_for_url("**/live/lab/**", wait_until="commit")
     page.evaluate(RUN_ALL_AT_ONCE)
     assert page.evaluate("window.early")
     check_outputs(page, LESSONS[0])
-
-
-def test_a_still_picture_leads_to_a_lab_in_the_sites_theme(page, site):
-    page.goto(f"{site.url}/index.html")
-    while page.locator("html").get_attribute("data-mode") != "dark":
-        page.locator(".theme-switch-button:visible").first.click()
-    site.enter(page, START, link="Run this lesson in your browser")
     expect(page.locator("body")).to_have_attribute("data-jp-theme-name", "JupyterLab Dark")
+
+
+def test_a_lecturers_lesson_reads_the_files_beside_it(page, new_site, tmp_path):
+    code = 'import my_checks\nprint(my_checks.WORD, open("data/noms é.tsv").read())'
+    cells = [new_markdown_cell("# Mine"), new_code_cell(code)]
+    files = {
+        "course.toml": 'title = "Ours"\nlessons = ["mine.ipynb"]\n'
+        'files = ["my_checks.py", "data/noms é.tsv"]',
+        "mine.ipynb": writes(new_notebook(cells=cells, metadata={"kernelspec": course.KERNEL})),
+        "my_checks.py": 'WORD = "Ça va,"',
+        "data/noms é.tsv": "猫 ?",
+    }
+    (tmp_path / "data").mkdir()
+    for name, text in files.items():
+        (tmp_path / name).write_text(text, encoding="utf-8")
+    site = new_site("ours")
+    site.build("--course", str(tmp_path / "course.toml"))
+    command(site.enter(page, "mine.ipynb"), "notebook:run-all-cells")
+    assert printed(page.evaluate(NOTEBOOK)["cells"][1]) == "Ça va, 猫 ?\n"
 
 
 def test_a_download_a_progress_bar_and_an_endless_loop(page, site):

@@ -15,7 +15,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from jupyter_core.paths import jupyter_path
-from nbformat import NotebookNode
 
 from l2s_teach.commands import course
 from l2s_teach.commands.wheels import Wheel, course_wheel, installed_wheel
@@ -34,14 +33,11 @@ def runs_in_browser(lesson: Path) -> bool:
     return not course.needs(lesson)
 
 
-def build(
-    folder: Path, notebooks: dict[str, NotebookNode], files: Mapping[str, bytes] = {}
-) -> None:
+def build(folder: Path, files: Mapping[str, bytes]) -> None:
     """Write JupyterLite to a new folder, with these notebooks and other files under their paths."""
     with TemporaryDirectory() as scratch:
         source = Path(scratch)
-        lessons = {name: course.as_bytes(notebook) for name, notebook in notebooks.items()}
-        for name, content in {**files, **lessons}.items():
+        for name, content in files.items():
             (source / "files" / name).parent.mkdir(parents=True, exist_ok=True)
             (source / "files" / name).write_bytes(content)
         wheels = [course_wheel(), *map(installed_wheel, FROM_THE_SITE.split())]

@@ -40,7 +40,7 @@ def write_pages(
         if subprocess.run([*command, "-d", Path(scratch, "cache"), source, built]).returncode:
             raise OSError(f"Sphinx could not build the site, so {folder} is left as it was")
         if with_live:
-            live.build(built / "live", {}, live_files(chosen, solutions))
+            live.build(built / "live", live_files(chosen, solutions))
         update_folder(folder, built)
     return folder / "index.html"
 
