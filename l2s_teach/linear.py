@@ -2,7 +2,7 @@
 
 A feature is a whole number below 2³¹, the hash of its name. Each action has a number too, its
 code. The feature's weight for that action is at (feature + code) mod size, so no dictionary of
-features is ever built. `action_scores`, in search/learners/perceptron.py, adds those weights up.
+features is ever built. `action_scores`, in search/learners/scoring.py, adds those weights up.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -21,7 +21,7 @@ Ints = NDArray[np.int64]
 Floats = NDArray[np.floating[Any]]
 
 LOW_31_BITS = 0x7FFFFFFF
-NOT_HASHED = "The Perceptron needs hashed features: return hashed([...]) from features."
+NOT_HASHED = "A linear learner needs hashed features: return hashed([...]) from features."
 
 
 def plain(name: Any) -> Any:
@@ -48,10 +48,12 @@ def hash_name(name: object) -> int:
     return crc32(text.encode("utf-8", "surrogatepass")) & LOW_31_BITS
 
 
-def hashed(names: Sequence[Any]) -> Ints:
+def hashed(names: Sequence[Any] | np.ndarray) -> Ints:
     """Features from a list of names, or one row of features from each of equally long lists."""
     if isinstance(names, str | Mapping | set):
         raise TypeError(f"hashed takes a list of strings or tuples, not a {type(names).__name__}.")
+    if isinstance(names, np.ndarray):
+        names = names.tolist()
     if names and isinstance(names[0], list):
         if len({len(row) for row in names}) > 1:
             raise ValueError("Every action needs the same number of features.")

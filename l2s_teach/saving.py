@@ -8,6 +8,7 @@ without dictionaries, tuples and the classes that came later.
 
 import json
 from dataclasses import fields
+from importlib import import_module
 from io import BytesIO
 from pathlib import Path
 from typing import Any, TypeVar
@@ -55,15 +56,22 @@ def save_model(model: object, path: str | Path) -> None:
             return {"dict": [list(map(describe, pair)) for pair in value.items()]}
         if value is None or type(value) in (bool, int, float, str):
             return value
-        raise TypeError(
-            f"We can save a run's .policy, a tagger or a parser, not {type(value).__name__}."
-            " To keep a classifier of your own, use pickle."
-        )
+        raise cannot_save(value)
 
+    if type(model) not in CLASSES.values():
+        raise cannot_save(model)
     header, archive = {"format": FORMAT, "version": VERSION, "policy": describe(model)}, BytesIO()
     np.savez_compressed(archive, header=json.dumps(header), **arrays)
     user_path(path).parent.mkdir(parents=True, exist_ok=True)
     write_whole(path, archive.getvalue())
+
+
+def cannot_save(value: object) -> TypeError:
+    """The error for something that the format has no place for."""
+    cure = "Pass a run's .policy, a tagger or a parser."
+    if hasattr(value, "act"):
+        cure = "A file holds no code. To keep a policy of your own class, use pickle."
+    return TypeError(f"We can save the library's own models, not {type(value).__name__}. {cure}")
 
 
 def load_model(path: str | Path, kind: type[Model]) -> Model:
@@ -72,6 +80,8 @@ def load_model(path: str | Path, kind: type[Model]) -> Model:
     def build(entry: dict[str, Any]) -> Any:
         match entry:
             case {"class": name, **own}:
+                if name not in CLASSES:
+                    import_module("l2s_teach.transfer")  # that brings in every @savable class
                 if name not in CLASSES:
                     raise NotAModel(f"{path} holds a {name}, which is not a {kind.__name__}.")
                 return CLASSES[name](**own)

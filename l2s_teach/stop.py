@@ -15,6 +15,7 @@ class State(local):
     listening = False  # whether this thread is inside `listening`
     holding = False  # whether it is inside `stop_held`
     pressed = False  # whether Stop was pressed in there
+    memory: dict[Any, Any]  # where compiled functions note what holds for this `listening` block
 
 
 STATE = State()
@@ -41,12 +42,13 @@ def listening() -> Iterator[None]:
     try:
         if can_be_stopped:
             signal.signal(signal.SIGINT, on_stop)
-        STATE.listening = True
+        STATE.listening, STATE.memory = True, {}
         yield
     finally:
         STATE.listening = False
-        if can_be_stopped:
-            signal.signal(signal.SIGINT, usual)
+        # Code inside the block may have set a handler of its own, which must stay.
+        if can_be_stopped and (last := signal.signal(signal.SIGINT, usual)) is not on_stop:
+            signal.signal(signal.SIGINT, last)
 
 
 @contextmanager
@@ -70,10 +72,7 @@ def release(still_holding: bool) -> None:
 
 
 def holding_stop(function: Callable[..., Any], arguments: Sequence[Any]) -> Any:
-    """function(*arguments) under `stop_held`, but quick enough for the smallest call."""
-    if not STATE.listening:
-        with listening():
-            return holding_stop(function, arguments)
+    """function(*arguments) under `stop_held`, but quicker. Call it inside `listening`."""
     before = STATE.holding
     try:
         STATE.holding = True

@@ -6,25 +6,29 @@
 
 The decorators only take a note. numba is imported, and reads the notes, at the first call of a
 compiled function. Every array index is checked, as it is in Python, except under `@unchecked`.
+After a patch or a reload of something that a function uses, it is interpreted: see patches.py.
 """
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, wraps
 from importlib import import_module
 from types import ModuleType
 from typing import Any, TypeVar
 
 from l2s_teach.compiling import notes
-from l2s_teach.stop import holding_stop, stop_held
+from l2s_teach.compiling.patches import OURS, dependencies
+from l2s_teach.stop import STATE, holding_stop, listening, stop_held
 
 Class = TypeVar("Class", bound=type)
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+AFTER_A_CHANGE = "To compile it again, keep the change in the source, and restart the kernel."
+
 
 def jitable(function: Function) -> Function:
     """Let compiled code call this plain function."""
-    notes.add(notes.Call(function, function))
+    notes.CALLEES[function] = notes.Callee(function)
     return function
 
 
@@ -32,7 +36,7 @@ def stands_in_for(function: Callable[..., Any]) -> Callable[[Function], Function
     """When compiled code calls `function`, it runs the decorated function instead."""
 
     def note(stand_in: Function) -> Function:
-        notes.add(notes.Call(function, stand_in))
+        notes.CALLEES[function] = notes.Callee(stand_in)
         return stand_in
 
     return note
@@ -41,26 +45,71 @@ def stands_in_for(function: Callable[..., Any]) -> Callable[[Function], Function
 def compilable(cls: Class) -> Class:
     """Let compiled code call the methods of this NamedTuple of numbers and arrays."""
     notes.COMPILABLE.add(cls)
-    notes.add(cls)
     return cls
 
 
-@cache
 def compiled(function: Callable[..., Any], boundscheck: bool = True) -> Any:
-    """The function as machine code, which is made or loaded at its first call."""
-    kernel = cache(lambda: holding_stop(bridge().kernel, [function, boundscheck]))
+    """The function as machine code, which is made or loaded at its first call.
+
+    A loop of many short calls is much quicker inside `with listening():`.
+    """
 
     @wraps(function)
     def run(*arguments: Any) -> Any:
-        return holding_stop(kernel(), arguments) if can_compile() else function(*arguments)
+        source = run.__wrapped__  # %autoreload replaces this one, and not `function`
+        if not can_compile():
+            return source(*arguments)
+        if not STATE.listening:
+            with listening():
+                return run(*arguments)
+        kernel = machine_code(source, arguments, boundscheck)
+        return holding_stop(kernel, arguments) if kernel else source(*arguments)
 
-    notes.add(notes.Call(run, function, boundscheck))
+    notes.CALLEES[run] = notes.Callee(function, boundscheck)
     return run
 
 
 def unchecked(function: Callable[..., Any]) -> Any:
     """`compiled` with no checks of indices, for inner loops whose callers have checked them."""
     return compiled(function, boundscheck=False)
+
+
+def machine_code(
+    function: Callable[..., Any],
+    arguments: Sequence[Any],
+    boundscheck: bool = True,
+    stands_for: Iterable[type] = (),
+) -> Callable[..., Any] | None:
+    """The function's machine code for these arguments, if it does what the live Python would do.
+
+    That also depends on any classes that the arguments stand for. Call this inside `listening`:
+    we look for changes once in each such block.
+    """
+    key = (function, *map(type, arguments))
+    if key not in STATE.memory:
+        given = set(classes_with_methods(arguments))
+        classes = frozenset(given.union(stands_for))
+        if name := dependencies(function, classes).first_change():
+            warn_uncompiled(f"It uses {name}, which has changed. {AFTER_A_CHANGE}")
+        # numba would take a subclass that it does not know for its parent.
+        usable = not name and all(cls in OURS or "numba_type" in vars(cls) for cls in given)
+        kernel = holding_stop(bridge().kernel, [function, classes, boundscheck]) if usable else None
+        STATE.memory[key] = kernel
+    return STATE.memory[key]
+
+
+def classes_with_methods(values: Iterable[Any]) -> Iterator[type]:
+    """The classes of these values and of their fields that are @compilable, or inherit from one."""
+    for value in values:
+        if isinstance(value, tuple):
+            if not notes.COMPILABLE.isdisjoint(type(value).__mro__):
+                yield type(value)
+            yield from classes_with_methods(value)
+
+
+def warn_uncompiled(reason: str, what: str = "This code") -> None:
+    """Say why something is slower than usual. Python shows each such warning once."""
+    warnings.warn(f"{what} runs uncompiled, and so more slowly. {reason}", stacklevel=1)
 
 
 @cache

@@ -8,9 +8,12 @@ Only this file uses numba's private names. Whatever goes wrong in it, numba simp
 
 import os
 import pickle
+import shutil
 import sys
+import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -23,15 +26,17 @@ from numba.core.compiler import CompileResult
 from platformdirs import user_cache_path
 
 from l2s_teach.compiling import notes
+from l2s_teach.compiling.patches import OURS, Dependencies, content
 from l2s_teach.files import write_whole
 
 CHECKSUM = sha256().digest_size  # a file starts with this many bytes, the checksum of the rest
+UNUSED_FOR = 30 * 24 * 3600  # seconds, after which the folder of another version is removed
 
 
-def keep_on_disk(dispatcher: Any) -> None:
+def keep_on_disk(dispatcher: Any, needed: Dependencies) -> None:
     """Make a numba function load and save its machine code here."""
     if isinstance(dispatcher._cache, NullCache):
-        dispatcher._cache = CodeCache(dispatcher.py_func)
+        dispatcher._cache = CodeCache(dispatcher.py_func, [content(p.value) for p in needed.parts])
 
 
 def digest(*parts: object) -> str:
@@ -43,33 +48,46 @@ def is_shared(numba_type: Any) -> bool:
     """Whether a type, with all its parts, comes from the library or from numba."""
     cls = getattr(numba_type, "instance_class", None)
     parts = getattr(numba_type, "types", ())
-    return (cls is None or notes.is_ours(cls)) and all(map(is_shared, parts))
+    return (cls is None or cls in OURS) and all(map(is_shared, parts))
+
+
+@cache
+def own_folder() -> Path:
+    """The folder for this source and these tools. Those that have long been unused are removed."""
+    settings = sorted(item for item in os.environ.items() if item[0].startswith("NUMBA_"))
+    tools = numba.__version__, np.__version__, sys.version, settings
+    folder = user_cache_path("l2s-teach") / "compiled" / digest(notes.SOURCE_AT_IMPORT, tools)
+    with suppress(OSError):
+        os.utime(folder)  # it is in use now
+    with suppress(OSError):
+        for other in folder.parent.glob("[0-9a-f]" * len(folder.name)):
+            if time.time() - other.stat().st_mtime > UNUSED_FOR:
+                shutil.rmtree(other, ignore_errors=True)
+    return folder
 
 
 class CodeCache(NullCache):
     """Loads and saves the machine code of one function."""
 
-    def __init__(self, function: Callable[..., Any]) -> None:
-        self.function = function
+    def __init__(self, function: Callable[..., Any], code_and_constants: list[Any]) -> None:
+        self.name, self.inputs = (
+            f"{function.__module__}.{function.__qualname__}",
+            code_and_constants,
+        )
 
     def path(self, signature: Any, codegen: Any) -> Path | None:
-        """The file for these types. There is none for a student's code, or after an edit."""
-        ours = notes.is_ours(self.function) and all(map(is_shared, signature))
-        if not ours or notes.source_digest() != notes.SOURCE_AT_IMPORT:
+        """The file for these types. There is none for a student's types, or after an edit."""
+        if not all(map(is_shared, signature)) or notes.source_digest() != notes.SOURCE_AT_IMPORT:
             return None
-        settings = sorted(item for item in os.environ.items() if item[0].startswith("NUMBA_"))
-        tools = numba.__version__, np.__version__, sys.version, settings
-        name = f"{self.function.__module__}.{self.function.__qualname__}"
-        name += "-" + digest(signature, codegen.magic_tuple())  # the latter names the processor
-        folder = user_cache_path("l2s-teach") / "compiled" / digest(notes.SOURCE_AT_IMPORT, tools)
-        return folder / name
+        processor = codegen.magic_tuple()
+        return own_folder() / f"{self.name}-{digest(self.inputs, signature, processor)}"
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         with suppress(Exception):
             context.refresh()
             if path := self.path(signature, context.codegen()):
-                content = path.read_bytes()
-                if content[:CHECKSUM] == sha256(code := content[CHECKSUM:]).digest():
+                stored = path.read_bytes()
+                if stored[:CHECKSUM] == sha256(code := stored[CHECKSUM:]).digest():
                     return CompileResult._rebuild(context, *pickle.loads(code))
         return None
 

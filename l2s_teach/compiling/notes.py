@@ -9,23 +9,15 @@ from l2s_teach.files import PACKAGE
 NEVER_COMPILED = {"commands", "exercises", "notebooks", "views"}
 
 
-class Call(NamedTuple):
-    """When compiled code calls `function`, it runs `source`."""
+class Callee(NamedTuple):
+    """What compiled code runs when it calls some function."""
 
-    function: Callable[..., Any]
     source: Callable[..., Any]
     boundscheck: bool = True
 
 
-Note = Call | type  # a type is a @compilable class
+CALLEES: dict[Callable[..., Any], Callee] = {}
 COMPILABLE: set[type] = set()
-UNREAD: list[Note] = []
-add: Callable[[Note], None] = UNREAD.append  # the bridge replaces this, to read each note at once
-
-
-def is_ours(thing: Any) -> bool:
-    """Whether a function or a class is the library's, and not a student's."""
-    return str(thing.__module__).partition(".")[0] == "l2s_teach"
 
 
 def source_digest() -> str:

@@ -1,10 +1,21 @@
-"""Part I, learning to search. Read task, policies, pricing, episodes, then algorithms."""
+"""Part I, learning to search.
+
+The core, in the order to read it:    task, policies, pricing, episodes, algorithms.
+Read when you need one:               online (and LOLS), mixtures (SEARN's policies), outcomes
+                                      (`predict`), training_data (held-out roll-ins), comparing,
+                                      beam, beam_training, learners/, lattice/.
+Small examples:                       tightrope, bleu.
+Checks and speed, which you can skip: checking, collecting, fast, inputs, runs, schema.
+"""
 
 from l2s_teach.linear import hashed, valued
 from l2s_teach.saving import load_model, save_model
 from l2s_teach.search.algorithms import (
     aggrevate,
     dagger,
+    expert,
+    learned,
+    no_roll_out,
     searn,
     train_on_expert_path,
     train_on_whole_space,
@@ -13,8 +24,9 @@ from l2s_teach.search.beam import beam_search
 from l2s_teach.search.beam_training import early_update, max_violation, train_for_beam
 from l2s_teach.search.bleu import bleu
 from l2s_teach.search.checking import check_task
+from l2s_teach.search.collecting import collect
 from l2s_teach.search.comparing import compare_methods
-from l2s_teach.search.episodes import collect, episode
+from l2s_teach.search.episodes import episode
 from l2s_teach.search.inputs import Table
 from l2s_teach.search.lattice.exact import (
     as_table,
@@ -42,8 +54,10 @@ from l2s_teach.search.lattice.values import (
     value,
     visits,
 )
-from l2s_teach.search.learners.perceptron import Linear, Perceptron
+from l2s_teach.search.learners.least_squares import LeastSquares
+from l2s_teach.search.learners.perceptron import Perceptron
 from l2s_teach.search.learners.saving import load_policy, save_policy
+from l2s_teach.search.learners.scoring import Linear
 from l2s_teach.search.learners.separator import (
     Arc,
     ExactLearner,
@@ -52,13 +66,21 @@ from l2s_teach.search.learners.separator import (
     cost_arcs,
     training_cost,
 )
-from l2s_teach.search.mixtures import BetaMixture, Interpolation, Mixture, noisy_expert, one_step
+from l2s_teach.search.mixtures import (
+    BetaMixture,
+    Interpolation,
+    Mixture,
+    mixed,
+    noisy_expert,
+    one_step,
+)
 from l2s_teach.search.online import lols, online_aggrevate
 from l2s_teach.search.outcomes import Outcome, mean_loss, predict
 from l2s_teach.search.policies import EXPERT, RANDOM, Classifier, Policy
 from l2s_teach.search.pricing import Imitation
-from l2s_teach.search.runs import Iteration, Run, expert, learned, mixed, no_roll_out
-from l2s_teach.search.task import Schema, Situation, Task
+from l2s_teach.search.runs import Iteration, Run
+from l2s_teach.search.schema import Schema
+from l2s_teach.search.task import Situation, Task
 
 __all__ = [
     "Arc",
@@ -70,6 +92,7 @@ __all__ = [
     "Interpolation",
     "Iteration",
     "Lattice",
+    "LeastSquares",
     "Linear",
     "Mixture",
     "Outcome",

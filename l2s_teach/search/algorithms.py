@@ -1,8 +1,16 @@
 """The batch algorithms: collect situations, fit a classifier, and perhaps start again.
 
-They know a task only through the collector and a classifier only through the learner. Validation
-tasks default to the training tasks, which suits a lattice. Give held-out ones for real data.
-`learned`, `expert` and `no_roll_out` are rules: functions from the latest policy to the one to use.
+You need not open the other files that this one imports. Here is what they give:
+
+    data.collect(π_in, π_out)   Clf_Prob(π_in, π_out): the situations of an episode on each task
+    data.fit(situations)        the learner's classifier
+    data.loss(classifier)       its mean loss on the validation tasks
+    one_step(π, τ)              equation 8: τ decides at one random step, and π at the others
+    Iteration, Run, best_of     a record of each round, and the choice of the best classifier
+
+A classifier that has memorised a task makes no mistake on it, and so meets no new state there.
+Given ten tasks or more, `data` therefore splits them in two, and rolls in on each half with a
+classifier that was fitted on the other. `held_out=False` runs the algorithms just as printed.
 """
 
 from collections.abc import Callable, Sequence
@@ -11,28 +19,36 @@ from typing import Any
 import numpy as np
 
 from l2s_teach.progress import progress_bar
-from l2s_teach.search.episodes import collect
+from l2s_teach.search.collecting import collect
+from l2s_teach.search.inputs import explains_options, rounds
 from l2s_teach.search.mixtures import Composite, one_step
-from l2s_teach.search.outcomes import mean_loss
-from l2s_teach.search.policies import EXPERT, RANDOM, Classifier, Policy
-from l2s_teach.search.runs import (
-    Collector,
-    Iteration,
-    Learner,
-    RollOutRule,
-    Rule,
-    Run,
-    best_of,
-    check_arguments,
-    expert,
-    kept,
-    learned,
-    no_roll_out,
-    rounds,
-)
+from l2s_teach.search.policies import EXPERT, RANDOM, Classifier, Learner, Policy
+from l2s_teach.search.pricing import Imitation, Pricing
+from l2s_teach.search.runs import Iteration, Run, best_of
 from l2s_teach.search.task import Seed, Situation, Task
+from l2s_teach.search.training_data import Collector, training_data
+
+# A rule says which policy rolls in or out, given the policy learned so far.
+Rule = Callable[[Policy], Policy]
+RollOutRule = Callable[[Policy], Policy | Pricing]
 
 
+def expert(policy: Policy) -> Policy:
+    """The expert, whatever has been learned."""
+    return EXPERT
+
+
+def learned(policy: Policy) -> Policy:
+    """The policy learned so far."""
+    return policy
+
+
+def no_roll_out(policy: Policy) -> Pricing:
+    """No roll-out: the expert's action costs 0, and any other costs 1."""
+    return Imitation()
+
+
+@explains_options
 def aggrevate(
     tasks: Sequence[Task],
     learner: Learner,
@@ -42,24 +58,26 @@ def aggrevate(
     roll_in: Rule = learned,
     roll_out: RollOutRule = expert,
     initial: Policy = EXPERT,
+    held_out: bool = True,
     collect: Collector = collect,
     seed: Seed = 0,
     progress: bool = True,
 ) -> Run:
     """AggreVaTe (the survey's Algorithm 1): π_n is fitted on ⋃_{k<n} Clf_Prob(π_k, π_exp)."""
-    check_arguments(learner, "fit", roll_in, roll_out)
     rng, policy, history = np.random.default_rng(seed), initial, []
+    data = training_data(tasks, validation, learner, collect, rng, held_out and iterations != 1)
     aggregate: list[Situation] = []
     for _ in progress_bar(rounds(iterations), "AggreVaTe", progress):
         walker = roll_in(policy)
-        situations = collect(tasks, walker, roll_out(policy), rng)
+        situations = data.collect(walker, roll_out(policy))
         aggregate = aggregate + situations
-        policy = classifier = kept(learner.fit(aggregate, rng), tasks)
-        loss = mean_loss(validation or tasks, classifier)
+        policy = classifier = data.fit(aggregate)
+        loss = data.loss(classifier)
         history.append(Iteration(walker, situations, aggregate, classifier, loss, policy))
     return best_of(history)
 
 
+@explains_options
 def searn(
     tasks: Sequence[Task],
     learner: Learner,
@@ -67,6 +85,7 @@ def searn(
     *,
     interpolate: Callable[[Policy, Classifier], Composite] = one_step,
     validation: Sequence[Task] | None = None,
+    held_out: bool = True,
     collect: Collector = collect,
     seed: Seed = 0,
     progress: bool = True,
@@ -76,14 +95,14 @@ def searn(
     At test time there is no expert, so the best classifier takes the steps that are still the
     expert's. Theorem 3.2 gives them to chance: that is `run.history[-1].policy.without_expert()`.
     """
-    check_arguments(learner, "fit")
     rng, history = np.random.default_rng(seed), []
+    data = training_data(tasks, validation, learner, collect, rng, held_out and iterations != 1)
     policy: Policy = EXPERT
     for _ in progress_bar(rounds(iterations), "SEARN", progress):
-        situations = collect(tasks, policy, policy, rng)
-        classifier = kept(learner.fit(situations, rng), tasks)
+        situations = data.collect(policy, policy)
+        classifier = data.fit(situations)
         blend = interpolate(policy, classifier)
-        loss = mean_loss(validation or tasks, classifier)
+        loss = data.loss(classifier)
         history.append(Iteration(policy, situations, situations, classifier, loss, blend))
         policy = blend
     return Run(blend.replace_expert(best_of(history).policy), history)

@@ -15,7 +15,8 @@ from l2s_teach.compiling import jitable
 from l2s_teach.linear import Floats
 from l2s_teach.progress import progress_bar
 from l2s_teach.search.fast import fastest
-from l2s_teach.search.inputs import horizon_of, suited
+from l2s_teach.search.inputs import checked_tasks, horizon_of
+from l2s_teach.search.mixtures import Composite
 from l2s_teach.search.outcomes import Outcome
 from l2s_teach.search.policies import Classifier
 from l2s_teach.search.task import Action, State, Task
@@ -140,6 +141,11 @@ def beam_search(
     Paths are ranked by (the sum of their scores) / (their number of actions)^length_penalty. So 0
     makes no correction for length, and 1 compares the mean score of an action.
     """
+    if isinstance(classifier, Composite):
+        raise TypeError(
+            "beam_search needs one classifier's scores, but this policy, like SEARN's, is made of"
+            " several. Pass one of them, such as run.history[-1].classifier."
+        )
     if isinstance(classifier, type) or not callable(getattr(classifier, "scores", None)):
         raise TypeError(
             "beam_search needs a classifier, which has `scores`: a run's .policy, or an instance of"
@@ -148,7 +154,7 @@ def beam_search(
     if not (isinstance(length_penalty, Real) and 0 <= length_penalty <= 10):
         raise ValueError(f"length_penalty must be a number from 0 to 10, not {length_penalty!r}.")
     width, outcomes = checked_width(width), []
-    with fastest(best_path, suited(tasks, classifier, least=0)) as run:
+    with fastest(best_path, checked_tasks(tasks, classifier, least=0)) as run:
         for task in progress_bar(tasks, "Searching"):
             horizon_of(task)
             actions, final = run(task, classifier, width, float(length_penalty))

@@ -26,15 +26,13 @@ from l2s_teach.linear import (
 from l2s_teach.progress import shuffled_passes
 from l2s_teach.search.beam import WAIT, beams, checked_width, choices_of, gains
 from l2s_teach.search.fast import fastest
-from l2s_teach.search.inputs import horizon_of, schema_of, some
-from l2s_teach.search.learners.perceptron import (
-    Linear,
-    Perceptron,
-    action_scores,
-    add_action,
-)
-from l2s_teach.search.policies import EXPERT, Classifier, legal
-from l2s_teach.search.runs import Iteration, Run, best_of, rounds
+from l2s_teach.search.inputs import checked_tasks, horizon_of, passes_for
+from l2s_teach.search.learners.perceptron import Perceptron
+from l2s_teach.search.learners.scoring import Linear, action_scores, add_action
+from l2s_teach.search.policies import EXPERT
+from l2s_teach.search.pricing import expert_choice
+from l2s_teach.search.runs import Iteration, Run, best_of
+from l2s_teach.search.schema import schema_of
 from l2s_teach.search.task import Seed, State, Task
 
 # A rule gets two arrays, with an entry for each step, and returns the index of one step.
@@ -58,55 +56,62 @@ def train_for_beam(
     tasks: Sequence[Task],
     learner: Perceptron,
     width: int,
-    passes: int = 10,
+    passes: int | None = None,
     *,
     update: UpdateRule = max_violation,
     seed: Seed = 0,
     progress: bool = True,
 ) -> Run:
-    """Learn scores for `beam_search` at this width. With `predict`, they may do badly."""
+    """Learn scores for `beam_search` at this width. With `predict`, they may do badly.
+
+    It reads none of the task's costs: each action but the expert's costs 1, or the learner's `cap`
+    if that is less. By default it makes the learner's number of passes.
+    """
     width = checked_width(width)
     if not callable(update):
         raise TypeError("update is a function, such as early_update or max_violation.")
 
-    def learn(task: Task, weights: Weights, margin: float) -> None:
+    def learn(task: Task, weights: Weights, margin: float, step: float) -> None:
         horizon_of(task)
-        pupil = PathPupil(task, weights, margin, width)
-        leads, kept, gold, links = run_race(task, pupil)
+        scorer = WithMargin(task, weights, margin, width)
+        leads, kept, gold, links = compare(task, scorer)
         if len(leads) > 0 and leads[-1] > -np.inf:
             t = range(len(leads))[update(leads, kept)] + 1
-            run_correct(task, pupil, gold, links, t)
+            correct(task, scorer, gold, links, t, step)
 
-    with fastest(race, some(tasks)) as run_race, fastest(correct, tasks) as run_correct:
+    with (
+        fastest(compare_with_expert, checked_tasks(tasks)) as compare,
+        fastest(update_on_paths, tasks) as correct,
+    ):
         return in_passes(tasks, learner, passes, learn, Linear, seed, progress)
 
 
 def in_passes(
     tasks: Sequence[Any],
     learner: Perceptron,
-    passes: int,
-    learn: Callable[[Any, Weights, float], None],
-    as_classifier: Callable[[Floats], Classifier],
+    passes: int | None,
+    learn: Callable[[Any, Weights, float, float], None],
+    kind: type[Linear],
     seed: Seed,
     progress: bool,
 ) -> Run:
-    """Call learn(task, weights, margin) on each task, in a new order each pass, and average."""
+    """Call learn(task, weights, margin, step) on each task, in a new order each pass; average."""
     if not isinstance(learner, Perceptron):
         raise TypeError("Only a perceptron learns from whole paths: pass Perceptron().")
     rng, weights, history = np.random.default_rng(seed), zero_weights(learner.bits), []
-    schema = schema_of(some(tasks))
-    for shuffled in shuffled_passes(tasks, len(rounds(passes)), rng, progress):
+    schema, cost = schema_of(checked_tasks(tasks)), min(1.0, float(learner.cap))
+    for shuffled in shuffled_passes(tasks, passes_for(learner, passes), rng, progress):
         for task in shuffled:
-            learn(task, weights, float(learner.margin))
+            learn(task, weights, float(learner.margin) * cost, cost)
             weights.tick()
-        classifier = as_classifier(weights.average()).tied_to(schema)
+        classifier = kind(weights.average(), schema)
         history.append(Iteration(EXPERT, [], [], classifier, None, classifier))
     return best_of(history)
 
 
 @compilable
-class PathPupil(NamedTuple):
-    """The classifier in training. Every action but the expert's gets a head start of `margin`."""
+class WithMargin(NamedTuple):
+    """The classifier in training. It adds `margin` to the score of all but the expert's action."""
 
     task: Task
     weights: Weights
@@ -123,7 +128,7 @@ class PathPupil(NamedTuple):
 
 
 @jitable
-def expert_path(task: Task, pupil: PathPupil) -> tuple[Ints, Floats]:
+def expert_path(task: Task, scorer: WithMargin) -> tuple[Ints, Floats]:
     """The expert's choices, and the score of each."""
     choices: list[int] = []
     scores, state = [], task.start()
@@ -131,17 +136,17 @@ def expert_path(task: Task, pupil: PathPupil) -> tuple[Ints, Floats]:
     while len(actions) > 0:
         if len(choices) == task.horizon():
             raise ValueError("The expert ran past the task's horizon.")
-        choices.append(list(actions).index(legal(task.expert(state), actions)))
-        scores.append(gains(task, pupil, state, actions, pupil.width)[choices[-1]])
+        choices.append(list(actions).index(expert_choice(task, state, actions)))
+        scores.append(gains(task, scorer, state, actions, scorer.width)[choices[-1]])
         state = task.step(state, actions[choices[-1]])
         actions = task.actions(state)
     return np.array(choices), np.array(scores)
 
 
-def race(task: Task, pupil: PathPupil) -> tuple[Floats, Bools, Ints, Ints]:
+def compare_with_expert(task: Task, scorer: WithMargin) -> tuple[Floats, Bools, Ints, Ints]:
     """Run the beam beside the expert: leads, kept, the expert's choices, and the beams' links."""
-    gold, gold_scores = expert_path(task, pupil)
-    found = beams(task, pupil, pupil.width)
+    gold, gold_scores = expert_path(task, scorer)
+    found = beams(task, scorer, scorer.width)
     steps = max(len(gold), len(found) - 1)
     leads, kept = np.empty(steps), np.empty(steps, np.bool_)
     links = np.empty((steps + 1, max([len(beam) for beam in found]), 2), np.int64)
@@ -160,15 +165,17 @@ def race(task: Task, pupil: PathPupil) -> tuple[Floats, Bools, Ints, Ints]:
     return leads, kept, gold, links
 
 
-def correct(task: Task, pupil: PathPupil, gold: Ints, links: Ints, t: int) -> None:
+def update_on_paths(
+    task: Task, scorer: WithMargin, gold: Ints, links: Ints, t: int, step: float
+) -> None:
     """The update, on the first t steps of the expert's path and of the beam's best path."""
-    for choices, amount in ((list(gold[:t]), 1.0), (choices_of(links, t, 0), -1.0)):
+    for choices, amount in ((list(gold[:t]), step), (choices_of(links, t, 0), -step)):
         state = task.start()
         for choice in choices:
             actions = task.actions(state)
-            if pupil.width > 1 or len(actions) > 1:  # or else it was not scored: see `gains`
+            if scorer.width > 1 or len(actions) > 1:  # or else it was not scored: see `gains`
                 features, values = with_values(task.features(state))
-                add(pupil.weights, features, action_codes(actions), values, choice, amount)
+                add(scorer.weights, features, action_codes(actions), values, choice, amount)
             state = task.step(state, actions[choice])
 
 

@@ -61,15 +61,16 @@ def check_task(task: Task, walks: int = 12, seed: Seed = 0, any_features: bool =
                 remark = remark or remark_on_expert(task, choices[t], costs)
                 uneven = uneven or bool(costs.any())
             states += len(choices)
-        check_losses(task, ends, states, uneven)
+        check_losses(task, ends, states)
+        remark += remark_on_even_losses(ends, uneven)
         remark += remark_on_delay(task, rng)
     except Mistake as mistake:
         return Report(*mistake.args)
     return Report(None, f"{len(ends)} walks went through {states} states.{remark}")
 
 
-def check_losses(task: Task, ends: list[tuple[State, float]], states: int, uneven: bool) -> None:
-    """A task can run without error and still have nothing to teach."""
+def check_losses(task: Task, ends: list[tuple[State, float]], states: int) -> None:
+    """The faults that show only in the losses of whole walks."""
     expert, *others = (loss for _, loss in ends)
     if states == 0:
         raise Mistake("There is nothing to decide", "actions(start()) is empty.")
@@ -77,12 +78,6 @@ def check_losses(task: Task, ends: list[tuple[State, float]], states: int, uneve
         raise Mistake(
             "The loss of a state changes",
             "It seems to read an output that the task keeps. Keep the output in the state.",
-        )
-    if not uneven and set(others) == {expert}:
-        raise Mistake(
-            "Every path has the same loss",
-            f"It is always {expert}. The loss must compare the output in the state with the"
-            " reference. (If this input really has no wrong answer, check another one.)",
         )
     if expert > np.mean(others) + 1e-9:
         raise Mistake(
@@ -186,6 +181,16 @@ def remark_on_expert(task: Task, state: State, costs: np.ndarray) -> str:
             f"\n  but this ends better: {brief(actions[costs.argmin()])}"
         )
     return ""
+
+
+def remark_on_even_losses(ends: list[tuple[State, float]], uneven: bool) -> str:
+    """A few lines if no choice changed the loss. One input may well have no wrong answer."""
+    if uneven or len({loss for _, loss in ends}) > 1:
+        return ""
+    return (
+        f"\nEvery path has the same loss, {ends[0][1]}, so this input teaches nothing. If that is"
+        " so for all your inputs, the loss does not compare the output with the reference."
+    )
 
 
 def remark_on_delay(task: Task, rng: Generator) -> str:

@@ -8,12 +8,11 @@ tuples of them. So `fastest` replaces each argument with its *form*, which is su
     a @compilable task                             →  its fields
     the random generator                           →  None, as a Draw holds its random numbers
 
-`decider`, `choice` and `choice_in` of pricing.py have stand-ins here, which read a Schedule. Two
-helpers in linear.py have theirs beside them. All else is the same source. If an argument has no
-form, that source is interpreted. That is so for any policy of your own, even a subclass of Linear.
+The last functions of pricing.py have stand-ins here, which read a Schedule. Two helpers in
+linear.py have theirs beside them. All else is the same source. If an argument has no form, that
+source is interpreted. That is so for any policy of your own, even a subclass of Linear.
 """
 
-import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
@@ -24,29 +23,38 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from l2s_teach.compiling import bridge, can_compile, compilable, compiled, stands_in_for
-from l2s_teach.compiling.constants import changed_global
+from l2s_teach.compiling import (
+    bridge,
+    can_compile,
+    compilable,
+    machine_code,
+    stands_in_for,
+    warn_uncompiled,
+)
 from l2s_teach.compiling.notes import COMPILABLE
 from l2s_teach.linear import Floats, Ints, Weights
-from l2s_teach.search.learners.perceptron import Linear, OnlinePerceptron, action_scores
-from l2s_teach.search.policies import Die, Draw, Expert, legal, thrown
+from l2s_teach.search.learners.scoring import Linear, action_scores
+from l2s_teach.search.learners.training import OnlineLinear, update_in_turn
+from l2s_teach.search.policies import Draw, Expert, RandomNumber, action_at
 from l2s_teach.search.pricing import (
-    PAST_HORIZON,
     ClosedForm,
     Imitation,
     RollOuts,
     choice,
     choice_in,
-    decider,
+    expert_choice,
+    policy_at,
 )
-from l2s_teach.search.task import Schema, Situation, State, Task
-from l2s_teach.stop import listening
+from l2s_teach.search.schema import Schema
+from l2s_teach.search.task import Situation, State, Task
+from l2s_teach.stop import holding_stop, listening
 
 Function = Callable[..., Any]
 
-BY_EXPERT, BY_DIE, BY_WEIGHTS = range(3)
-TURN = np.dtype([("by", np.int64), ("die", np.float64), ("classifier", np.int64)])
+BY_EXPERT, BY_CHANCE, BY_WEIGHTS = range(3)
+TURN = np.dtype([("by", np.int64), ("number", np.float64), ("classifier", np.int64)])
 NO_WEIGHTS = np.zeros(1, np.float32)
+REPLACED = Expert, RandomNumber, Linear, OnlineLinear  # forms do the work of their methods
 FAILED: set[tuple[Function, type]] = set()
 
 
@@ -57,7 +65,7 @@ class NoForm(Exception):
 class Schedule(NamedTuple):
     """The form of a Draw."""
 
-    turns: np.ndarray  # a TURN for each step: who decides, and with which die or classifier
+    turns: np.ndarray  # a TURN for each step: who decides, with which random number or classifier
     classifiers: tuple[Floats, ...]  # the weights of each
 
 
@@ -71,8 +79,8 @@ def as_turn(policy: Any, classifiers: list[Floats]) -> tuple[int, float, int]:
         return BY_WEIGHTS, 0.0, len(classifiers) - 1
     if type(policy) is Expert:
         return BY_EXPERT, 0.0, 0
-    if type(policy) is Die:
-        return BY_DIE, policy, 0
+    if type(policy) is RandomNumber:
+        return BY_CHANCE, policy, 0
     raise NoForm
 
 
@@ -108,20 +116,29 @@ def roll_outs_form(pricing: RollOuts) -> RollOuts:
     return RollOuts(tuple(Schedule(own, padded(classifiers)) for own in turns))
 
 
-@stands_in_for(decider)
-def scheduled_decider(draw: Schedule, t: int) -> tuple[int, float, Floats]:
-    if t >= len(draw.turns):
-        raise ValueError(PAST_HORIZON)
+# After an error in compiled code, Python runs the same call again. So their messages are never shown.
+
+
+@stands_in_for(policy_at)
+def scheduled_policy(draw: Schedule, t: int, state: State) -> tuple[int, float, Floats]:
     turn = draw.turns[t]
-    return turn["by"], turn["die"], draw.classifiers[turn["classifier"]]
+    return turn["by"], turn["number"], draw.classifiers[turn["classifier"]]
+
+
+@stands_in_for(expert_choice)
+def compiled_expert_choice(task: Task, state: State, actions: Ints) -> int:
+    action = task.expert(state)
+    if action not in actions:
+        raise ValueError("This action is not allowed.")
+    return action
 
 
 @stands_in_for(choice)
 def scheduled_choice(policy: tuple, task: Task, state: State, actions: Ints, rng: None) -> int:
-    by, die, weights = policy
+    by, number, weights = policy
     if by == BY_WEIGHTS:
         return actions[action_scores(weights, task.features(state), actions).argmax()]
-    return legal(task.expert(state), actions) if by == BY_EXPERT else thrown(die, actions)
+    return expert_choice(task, state, actions) if by == BY_EXPERT else action_at(number, actions)
 
 
 @stands_in_for(choice_in)
@@ -142,11 +159,21 @@ class Scorer(NamedTuple):
         return action_scores(self.weights, features, actions)
 
 
+@compilable
+class Updater(NamedTuple):
+    """The form of a linear learner in the middle of online learning."""
+
+    trainer: Any
+
+    def learn(self, situations: Sequence[Situation]) -> None:
+        update_in_turn(self.trainer, situations)
+
+
 FORMS: dict[type, Function] = {
     list: draw_form,
     RollOuts: roll_outs_form,
     Linear: lambda linear: Scorer(linear.weights),
-    OnlinePerceptron: lambda pupil: pupil.trainer,
+    OnlineLinear: lambda pupil: Updater(pupil.trainer),
     Generator: lambda rng: None,
     **dict.fromkeys([ClosedForm, Imitation, Weights, int, float, np.ndarray], lambda same: same),
 }
@@ -154,51 +181,64 @@ FORMS: dict[type, Function] = {
 
 def form(argument: Any) -> Any:
     """What compiled code gets in place of one of the engine's arguments."""
-    if type(argument) in FORMS:
-        return FORMS[type(argument)](argument)
-    if type(argument) not in COMPILABLE:
+    return FORMS.get(type(argument), tuple_form)(argument)
+
+
+def tuple_form(own: Any) -> Any:
+    """The form of a @compilable tuple: the same fields, under the class that numba knows."""
+    if type(own) not in COMPILABLE:
         raise NoForm
-    # The same fields, under the class that numba knows. A Schema stays in Python.
-    fields = [
-        None if type(own) is Schema else form(own) if type(own) in COMPILABLE else own
-        for own in argument
-    ]
-    return tuple.__new__(bridge().known_as(type(argument)), fields)
+    return tuple.__new__(bridge().class_for_numba(type(own)), map(field_form, own))
+
+
+def field_form(field: Any) -> Any:
+    """A number or an array of numbers. numba misreads some other things, and crashes on others."""
+    if type(field) is np.ndarray and field.dtype.kind in "biuf" and field.dtype.isnative:
+        return field
+    if field is None or type(field) is Schema:  # a Schema stays in Python
+        return None
+    if type(field) in (bool, float) or isinstance(field, np.number | np.bool_):
+        return field
+    if type(field) is int and abs(field) < 2**63:
+        return field
+    if type(field) not in COMPILABLE:
+        warn_uncompiled(
+            f"It has a field of type {type(field).__name__}, which is not a plain number or an"
+            " array of numbers. To compile the task, make every field one of those.",
+            "A @compilable task",
+        )
+    return tuple_form(field)
 
 
 @contextmanager
 def fastest(function: Function, tasks: Sequence[Task]) -> Iterator[Function]:
     """function(task, …) for these tasks, compiled if it can be. The results are the same."""
-    classes = set(map(type, tasks))
 
-    def run(task: Task, *arguments: Any) -> Any:
-        if (function, type(task)) in FAILED:
-            return function(task, *arguments)
+    def interpreted(task: Task, *arguments: Any) -> Any:
         try:
-            return machine_code(form(task), *map(form, arguments))
-        except NoForm:
             return function(task, *arguments)
         except Exception as error:
-            problem = str(error).split("specific error:")[-1]
-        result = function(task, *arguments)  # if the task has a mistake, Python now shows the line
-        FAILED.add((function, type(task)))
-        warn(type(task), f"numba says:\n{problem[:900]}")
+            place = next((k for k, other in enumerate(tasks) if other is task), None)
+            error.add_note(f"It happened in task {place} of the list: {task!r:.300}")
+            raise
+
+    def compiled(task: Task, *arguments: Any) -> Any:
+        problem = None
+        try:
+            if (function, type(task)) not in FAILED:
+                forms = tuple(map(form, (task, *arguments)))
+                if kernel := machine_code(function, forms, stands_for=REPLACED):
+                    return holding_stop(kernel, forms)
+        except NoForm:
+            pass
+        except Exception as error:
+            problem = f"numba says:\n{str(error).split('specific error:')[-1][:900]}"
+        result = interpreted(task, *arguments)  # if the task has a mistake, Python shows the line
+        if problem:
+            FAILED.add((function, type(task)))
+            warn_uncompiled(problem, type(task).__name__)
         return result
 
+    classes = set(map(type, tasks))
     with listening():
-        if classes and classes <= COMPILABLE and can_compile() and all(map(is_current, classes)):
-            machine_code = compiled(function)
-            yield run
-        else:
-            yield function
-
-
-def is_current(cls: type) -> bool:
-    """Whether the machine code of a class would do what its methods now do in Python."""
-    if name := changed_global(cls):
-        warn(cls, f"It reads {name}, which has changed. Make that a field of the task.")
-    return not name
-
-
-def warn(cls: type, reason: str) -> None:
-    warnings.warn(f"{cls.__name__} runs uncompiled. {reason}", stacklevel=2)
+        yield compiled if classes and classes <= COMPILABLE and can_compile() else interpreted

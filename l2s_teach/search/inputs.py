@@ -1,19 +1,24 @@
 """What callers may pass to the engine, and plain errors for what they may not."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import wraps
+from inspect import signature
 from math import isclose, prod
-from typing import Any
+from numbers import Integral
+from typing import Any, TypeVar
 
 from numpy.random import Generator
 
 from l2s_teach.search.policies import Classifier, Decisions, Policy
 from l2s_teach.search.pricing import Imitation, Pricing
-from l2s_teach.search.task import Action, Schema, Situation, State, Task
+from l2s_teach.search.schema import check_schema, schema_of
+from l2s_teach.search.task import Action, State, Task
 
 Table = Mapping[State, Any]  # for each state, an action, or a dictionary of their probabilities
 PolicyLike = Policy | Table
 RollOut = PolicyLike | Pricing | None
+Function = TypeVar("Function", bound=Callable[..., Any])
 LONGEST_HORIZON = 1_000_000
 
 
@@ -38,9 +43,6 @@ class Lookup(Classifier):
     def act(self, task: Task, state: State, rng: Generator) -> Action:
         actions = task.actions(state)
         return actions[rng.choice(len(actions), p=self.scores(state, actions))]
-
-    def act_in(self, task: Task, situation: Situation, rng: Generator) -> Action:
-        return self.act(task, situation.state, rng)
 
     def probability(self, task: Task, decisions: Decisions) -> float:
         options = [(state, list(task.actions(state)), action) for state, action in decisions]
@@ -69,36 +71,15 @@ def as_roll_out(roll_out: Any) -> Policy | Pricing:
     return roll_out if hasattr(roll_out, "costs") else as_policy(roll_out)
 
 
-def some(tasks: Sequence[Task], least: int = 1) -> Sequence[Task]:
-    """The tasks, if they are a list and it is long enough."""
+def checked_tasks(tasks: Sequence[Any], *policies: Any, least: int = 1) -> Sequence[Any]:
+    """The tasks, if they are a list that is long enough, and these policies can be used on them."""
     if hasattr(tasks, "start"):
         raise TypeError("Pass a list of tasks, even if there is just one: [task].")
     if len(tasks) < least:
         raise ValueError("The list of tasks is empty.")
     if len(tasks) > 0 and not hasattr(tasks[0], "horizon"):
         raise TypeError(f"A {type(tasks[0]).__name__} is not a task: it has no method `horizon`.")
-    return tasks
-
-
-def schema_of(tasks: Sequence[Task]) -> Schema | None:
-    """The Schema that these tasks share, if they have one."""
-    found = {own for task in tasks if type(own := getattr(task, "schema", None)) is Schema}
-    if len(found) > 1:
-        first, second, *_ = sorted(map(str, found))
-        raise ValueError(f"One policy cannot serve tasks with {first} and tasks with {second}.")
-    return found.pop() if found else None
-
-
-def check_schema(policy: Any, schema: Schema | None) -> None:
-    """Refuse a policy that is known to have learned from other features or actions."""
-    own = policy.trained_on() if isinstance(policy, Policy) else None
-    if own and schema and own != schema:
-        raise ValueError(f"This policy was trained with {own}. It cannot be used with {schema}.")
-
-
-def suited(tasks: Sequence[Task], *policies: Any, least: int = 1) -> Sequence[Task]:
-    """`some` tasks, if these policies can be used on them."""
-    schema = schema_of(some(tasks, least))
+    schema = schema_of(tasks)
     for policy in policies:
         check_schema(policy, schema)
     return tasks
@@ -109,3 +90,55 @@ def horizon_of(task: Task) -> int:
     if not 0 <= (horizon := task.horizon()) <= LONGEST_HORIZON:
         raise ValueError(f"A horizon must be between 0 and {LONGEST_HORIZON:,}, not {horizon}.")
     return horizon
+
+
+def rounds(count: int) -> range:
+    """1 … N."""
+    if not (isinstance(count, Integral) and count >= 1):
+        raise ValueError(f"An algorithm needs at least one round, not {count!r:.60}.")
+    return range(1, count + 1)
+
+
+def passes_for(learner: Any, passes: int | None) -> int:
+    """How many passes an online algorithm makes: by default, as many as the learner's batch fit."""
+    return len(rounds(getattr(learner, "passes", 10) if passes is None else passes))
+
+
+def check_learner(learner: Any, method: str) -> None:
+    """Refuse what is not a learner with this method: `fit` for batches, and `start` for online."""
+    if isinstance(learner, type):
+        raise TypeError(f"Pass a learner, not its class: {learner.__name__}().")
+    if not hasattr(learner, method):
+        raise TypeError(f"This needs a learner with a method `{method}`, such as Perceptron().")
+    if method == "fit" and "X" in signature(learner.fit).parameters:
+        raise TypeError(
+            f"{type(learner).__name__} fits a matrix X, but a learner fits a list of situations."
+            ' Use Perceptron() or LeastSquares(), or see "Add a learner" in docs/library.md.'
+        )
+
+
+def explains_options(algorithm: Function) -> Function:
+    """Make an algorithm name the option that is unknown or of the wrong kind, and the cure."""
+    known = signature(algorithm).parameters
+
+    @wraps(algorithm)
+    def run(*arguments: Any, **options: Any) -> Any:
+        for name, value in options.items():
+            if name not in known:
+                raise TypeError(
+                    f"This algorithm has no option `{name}`. It takes {', '.join(known)}."
+                    " A batch algorithm counts `iterations`, and an online one counts `passes`."
+                )
+            if name in ("roll_in", "roll_out") and not callable(value):
+                raise TypeError(
+                    f"Here {name} is a rule that gives a policy for each round, not {value!r:.60}."
+                    f" Write {name}=expert or {name}=learned, in lower case, or a function such as"
+                    " `lambda policy: RANDOM`. For DAgger's costs, write roll_out=no_roll_out."
+                )
+            if name == "interpolate" and (isinstance(value, type) or not callable(value)):
+                raise TypeError(
+                    f"interpolate is one_step, or BetaMixture(0.5) for a β, not {value!r:.60}."
+                )
+        return algorithm(*arguments, **options)
+
+    return run  # type: ignore[return-value]

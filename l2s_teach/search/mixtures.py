@@ -13,7 +13,8 @@ from numpy.random import Generator
 from l2s_teach.saving import savable
 from l2s_teach.search.inputs import as_policy
 from l2s_teach.search.policies import EXPERT, RANDOM, Classifier, Decisions, Draw, Policy
-from l2s_teach.search.task import Action, Schema, State, Task
+from l2s_teach.search.schema import Schema, schema_of
+from l2s_teach.search.task import Action, State, Task
 
 MOST_EXACT_DECISIONS = 14
 
@@ -40,8 +41,9 @@ class Composite(Policy):
         """One decision on its own, with a new draw. The engine draws once for a whole path."""
         return self.draw(task.horizon(), rng)[0].act(task, state, rng)
 
-    def trained_on(self) -> Schema | None:
-        return next(filter(None, (part.trained_on() for part in self.parts)), None)
+    @property
+    def schema(self) -> Schema | None:
+        return schema_of(self.parts)
 
     def replace_expert(self, stand_in: Policy) -> Self:
         """The same policy for test time, with a stand-in at the steps that were the expert's."""
@@ -65,8 +67,8 @@ class Mixture(Composite):
 
     def turns(self, horizon: int, rng: Generator) -> list[int]:
         edges = list(accumulate(self.chances[:-1]))
-        dice = rng.random(horizon).tolist() if self.each_step else [rng.random()] * horizon
-        return [bisect(edges, die) for die in dice]
+        numbers = rng.random(horizon).tolist() if self.each_step else [rng.random()] * horizon
+        return [bisect(edges, number) for number in numbers]
 
     def probability(self, task: Task, decisions: Decisions) -> float:
         """Exact as long as the parts of a step-by-step mixture draw each step independently."""
@@ -76,9 +78,9 @@ class Mixture(Composite):
 
     def without_expert(self) -> "Mixture":
         """The other parts share the expert's chance, as in the original SEARN."""
-        kept = [(part, p) for part, p in zip(self.parts, self.chances) if part != EXPERT]
-        total = sum(p for _, p in kept)
-        parts, chances = zip(*((part, p / total) for part, p in kept))
+        others = [(part, p) for part, p in zip(self.parts, self.chances) if part != EXPERT]
+        total = sum(p for _, p in others)
+        parts, chances = zip(*((part, p / total) for part, p in others))
         return Mixture(parts, chances, self.each_step)
 
 
@@ -95,10 +97,6 @@ class Interpolation(Composite):
         steps = rng.integers(max(horizon, 1), size=len(self.parts) - 1).tolist()
         latest = {step: n for n, step in enumerate(steps, start=1)}
         return [latest.get(t, 0) for t in range(horizon)]
-
-    def continues(self, roll_in: Policy) -> bool:
-        """A τ that has used its one step during the roll-in does not get another in a roll-out."""
-        return self == roll_in
 
     def probability(self, task: Task, decisions: Decisions) -> float:
         """Go from τ_n back to τ_1. Each takes one decision that no later τ has taken, or none.
@@ -127,6 +125,14 @@ class Interpolation(Composite):
         return self.replace_expert(RANDOM)
 
 
+def share_one_draw(roll_in: Policy, roll_out: object) -> bool:
+    """Whether the roll-outs go on with the roll-in's Draw, as they do under equation 8.
+
+    A τ that has used its one step during the roll-in does not get another in a roll-out.
+    """
+    return isinstance(roll_out, Interpolation) and roll_out == roll_in
+
+
 def one_step(policy: Policy, classifier: Classifier) -> Interpolation:
     """Interpol(π, τ): τ decides at one random step, and π at all the others."""
     earlier = policy.parts if isinstance(policy, Interpolation) else (policy,)
@@ -147,6 +153,11 @@ class BetaMixture:
         old = policy if isinstance(policy, Mixture) and policy.each_step else None
         parts, chances = (old.parts, old.chances) if old else ((policy,), (1.0,))
         return Mixture((*parts, classifier), (*(p * (1 - self.beta) for p in chances), self.beta))
+
+
+def mixed(policy: Policy, reference: Policy = EXPERT) -> Policy:
+    """LOLS's rule for roll-outs: the expert or the learned policy, by a coin for each episode."""
+    return Mixture((reference, policy), (0.5, 0.5), each_step=False)
 
 
 def noisy_expert(rate: float) -> Policy:

@@ -9,7 +9,7 @@ from numpy.random import Generator
 
 from l2s_teach.progress import progress_bar
 from l2s_teach.search.fast import fastest
-from l2s_teach.search.inputs import PolicyLike, as_policy, horizon_of, some, suited
+from l2s_teach.search.inputs import PolicyLike, as_policy, checked_tasks, horizon_of
 from l2s_teach.search.policies import Draw
 from l2s_teach.search.pricing import finish
 from l2s_teach.search.task import Action, Seed, State, Task
@@ -39,7 +39,7 @@ def walk(task: Task, draw: Draw, rng: Generator) -> tuple[list[Action], State]:
 def predict(tasks: Sequence[Task], policy: PolicyLike, seed: Seed = 0) -> list[Outcome]:
     """What a policy makes of each task, from its start to its end."""
     rng, walker, outcomes = np.random.default_rng(seed), as_policy(policy), []
-    with fastest(walk, suited(tasks, walker, least=0)) as run:
+    with fastest(walk, checked_tasks(tasks, walker, least=0)) as run:
         for task in progress_bar(tasks, "Predicting"):
             actions, final = run(task, walker.draw(horizon_of(task), rng), rng)
             outcomes.append(Outcome(actions, final, task))
@@ -48,4 +48,5 @@ def predict(tasks: Sequence[Task], policy: PolicyLike, seed: Seed = 0) -> list[O
 
 def mean_loss(tasks: Sequence[Task], policy: PolicyLike, seed: Seed = 0) -> float:
     """L(π), from one path through each task."""
-    return sum(outcome.loss for outcome in predict(some(tasks), policy, seed)) / len(tasks)
+    outcomes = predict(checked_tasks(tasks), policy, seed)
+    return sum(outcome.loss for outcome in outcomes) / len(tasks)

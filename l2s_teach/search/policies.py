@@ -1,16 +1,19 @@
-"""Policies: the expert, chance and classifiers. Those made of several are in mixtures.py."""
+"""Policies (the expert, chance and classifiers), and the learner that makes a classifier.
+
+`@savable` only lets an object be written to a file, and `@jitable` only makes a function fast.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import isnan, prod
-from typing import Any, Self
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.random import Generator
 
 from l2s_teach.compiling import jitable
 from l2s_teach.saving import savable
-from l2s_teach.search.task import Action, Schema, Situation, State, Task
+from l2s_teach.search.task import Action, Seed, Situation, State, Task
 
 Draw = list["Policy"]  # for one path, the policy that decides at each step
 Decisions = Sequence[tuple[State, Action]]  # taken at different steps of one path
@@ -23,29 +26,14 @@ class Policy:
         """One of task.actions(state). Take any random numbers from `rng`."""
         raise NotImplementedError(f"{type(self).__name__} needs a method act(task, state, rng).")
 
-    def act_in(self, task: Task, situation: Situation, rng: Generator) -> Action:
-        """`act`, in a state whose actions and features have been computed already."""
-        return legal(self.act(task, situation.state, rng), situation.actions)
-
     def draw(self, horizon: int, rng: Generator) -> Draw:
         """Who decides at each step of one path: usually this policy, at every step."""
         return [self] * horizon
 
-    def continues(self, roll_in: "Policy") -> bool:
-        """Whether its roll-outs reuse the Draw of this roll-in, as in SEARN's `Interpolation`."""
-        return False
-
     def probability(self, task: Task, decisions: Decisions) -> float:
-        """The chance that it takes all these actions. `value` and `exact_collect` need this."""
-        return float(all(self.act(task, state, NO_DICE) == action for state, action in decisions))
-
-    def trained_on(self) -> Schema | None:
-        """The Schema of the tasks that it learned from, if that is known."""
-        return None
-
-    def tied_to(self, schema: Schema | None) -> Self:
-        """The same policy, which now remembers this Schema, if it is of a class that can."""
-        return self
+        """The chance that it takes all these actions. Only exact sums on a lattice need this."""
+        rng: Any = NoRandomNumbers()
+        return float(all(self.act(task, state, rng) == action for state, action in decisions))
 
 
 @savable
@@ -66,11 +54,11 @@ class Chance(Policy):
     """The policy that picks any allowed action with the same probability."""
 
     def act(self, task: Task, state: State, rng: Generator) -> Action:
-        return Die(rng.random()).act(task, state, rng)
+        return RandomNumber(rng.random()).act(task, state, rng)
 
     def draw(self, horizon: int, rng: Generator) -> Draw:
         """Each step gets its random number in advance, so that roll-outs can share them."""
-        return list(map(Die, rng.random(horizon).tolist()))
+        return list(map(RandomNumber, rng.random(horizon).tolist()))
 
     def probability(self, task: Task, decisions: Decisions) -> float:
         return prod(1 / len(task.actions(state)) for state, _ in decisions)
@@ -79,17 +67,17 @@ class Chance(Policy):
         return "RANDOM"
 
 
-class Die(float, Policy):
+class RandomNumber(float, Policy):
     """A random choice made in advance: near 0 it takes the first action, near 1 the last."""
 
     def act(self, task: Task, state: State, rng: Generator) -> Action:
-        return thrown(self, task.actions(state))
+        return action_at(self, task.actions(state))
 
 
 @jitable
-def thrown(die: float, actions: Any) -> Action:
-    """The action that a number between 0 and 1 points to."""
-    return actions[int(die * len(actions))]
+def action_at(fraction: float, actions: Any) -> Action:
+    """The action that lies this fraction of the way through the list."""
+    return actions[int(fraction * len(actions))]
 
 
 class Classifier(Policy):
@@ -115,20 +103,15 @@ class Classifier(Policy):
     def act(self, task: Task, state: State, rng: Generator) -> Action:
         return self.action(task, state)
 
-    def act_in(self, task: Task, situation: Situation, rng: Generator) -> Action:
-        state, actions, features, _, _ = situation
-        return actions[self.choose(state, actions, features)]
+
+class Learner(Protocol):
+    """A cost-sensitive learner, such as the Perceptron."""
+
+    def fit(self, situations: Sequence[Situation], seed: Seed = 0) -> Classifier:
+        """The classifier that makes Σ weight × cost of its choice as small as it can."""
 
 
-@jitable
-def legal(action: Action, actions: Any) -> Action:
-    """The action, if it is allowed."""
-    if action not in actions:
-        raise ValueError("The expert or a policy chose an action that is not in actions(state).")
-    return action
-
-
-class NoDice:
+class NoRandomNumbers:
     """Stands in for `rng` where a policy is taken to be deterministic."""
 
     def __getattr__(self, name: str) -> Any:
@@ -136,4 +119,3 @@ class NoDice:
 
 
 EXPERT, RANDOM = Expert(), Chance()
-NO_DICE: Any = NoDice()

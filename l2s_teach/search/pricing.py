@@ -10,10 +10,8 @@ from numpy.random import Generator
 
 from l2s_teach.compiling import compilable, jitable
 from l2s_teach.linear import Floats
-from l2s_teach.search.policies import Draw, Policy, legal
+from l2s_teach.search.policies import Classifier, Draw, Policy
 from l2s_teach.search.task import Action, Situation, State, Task
-
-PAST_HORIZON = "An episode ran past the task's horizon without reaching a final state."
 
 
 class Pricing(Protocol):
@@ -55,7 +53,7 @@ class Imitation(NamedTuple):
     """No roll-out, as in DAgger: the expert's action costs 0, and any other costs 1."""
 
     def costs(self, task: Task, state: State, actions: Any, t: int, rng: Generator) -> Floats:
-        best, costs = legal(task.expert(state), actions), np.empty(len(actions))
+        best, costs = expert_choice(task, state, actions), np.empty(len(actions))
         for k, action in enumerate(actions):
             costs[k] = action != best
         return costs
@@ -67,7 +65,7 @@ def finish(task: Task, state: State, t: int, draw: Draw, rng: Generator) -> tupl
     taken: list[Action] = []
     actions = task.actions(state)
     while len(actions) > 0:
-        policy = decider(draw, t + len(taken))
+        policy = policy_at(draw, t + len(taken), state)
         action = choice(policy, task, state, actions, rng) if len(actions) > 1 else actions[0]
         taken.append(action)
         state = task.step(state, action)
@@ -75,21 +73,48 @@ def finish(task: Task, state: State, t: int, draw: Draw, rng: Generator) -> tupl
     return taken, state
 
 
-# Only these three functions use a Draw or a policy. In compiled code, fast.py stands in for them.
+# Only the functions below use a Draw or a policy. Compiled code has its own versions of them.
 
 
-def decider(draw: Draw, t: int) -> Policy:
+def policy_at(draw: Draw, t: int, state: State) -> Policy:
     """The policy that decides at step t."""
     if t >= len(draw):
-        raise ValueError(PAST_HORIZON)
+        raise ValueError(
+            f"After {t} steps, which is the task's horizon, state {state!r:.200} still has actions."
+            " Make `horizon` larger, or see that each `step` comes nearer to the end."
+        )
     return draw[t]
 
 
 def choice(policy: Policy, task: Task, state: State, actions: Any, rng: Generator) -> Action:
     """The action that a policy takes in a state."""
-    return legal(policy.act(task, state, rng), actions)
+    if (action := policy.act(task, state, rng)) not in actions:
+        raise IllegalAction(type(policy).__name__, action, state, actions)
+    return action
 
 
-def choice_in(policy: Policy, task: Task, situation: Situation, rng: Generator) -> Action:
-    """The action that a policy takes in a situation, whose features are known already."""
-    return policy.act_in(task, situation, rng)
+def choice_in(policy: Any, task: Task, situation: Situation, rng: Generator) -> Action:
+    """The same in a situation. Its features are known, so a classifier need not ask for them."""
+    state, actions, features, _, _ = situation
+    if type(policy).act is Classifier.act:  # it is a classifier, and acts by its scores
+        return actions[policy.choose(state, actions, features)]
+    return choice(policy, task, state, actions, rng)
+
+
+def expert_choice(task: Task, state: State, actions: Any) -> Action:
+    """The action that the expert takes in a state."""
+    if (action := task.expert(state)) not in actions:
+        raise IllegalAction("Expert", action, state, actions)
+    return action
+
+
+class IllegalAction(ValueError):
+    """Its arguments are who chose, the action, the state, and the actions that were allowed."""
+
+    def __str__(self) -> str:
+        who, action, state, actions = self.args
+        return (
+            f"{who} chose {action!r:.80} in state {state!r:.200}, but that is not in"
+            f" actions(state): {actions!r:.200}. Add it to the actions, or else choose the best"
+            " action that is allowed."
+        )

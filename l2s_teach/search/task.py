@@ -6,7 +6,6 @@ from typing import Any, NamedTuple, Protocol
 from numpy.random import Generator
 
 from l2s_teach.linear import Floats
-from l2s_teach.saving import savable
 
 State = Any
 Action = Any
@@ -19,7 +18,7 @@ class Task(Protocol):
     Only `loss` and `expert` read the reference, so a task that is only predicted can omit them.
     A task may also define `costs(state)`: a formula for the cost of each action, in the order of
     `actions`, if the expert does the rest. The least is 0. It replaces the expert's roll-outs.
-    And it may have an attribute `schema`: see Schema.
+    And it may have an attribute `schema`, which names its features and actions (schema.py).
     """
 
     def horizon(self) -> int:
@@ -52,14 +51,3 @@ class Situation(NamedTuple):
     features: Any
     costs: Floats  # one for each action; the least is 0
     weight: float = 1.0  # how much this example counts
-
-
-@savable
-class Schema(NamedTuple):
-    """What a task's features and actions mean. A trained policy keeps it, and refuses another."""
-
-    features: str  # a name for the kind of features
-    actions: tuple[str, ...]  # the name of each action
-
-    def __str__(self) -> str:
-        return f"the features {self.features!r} and the actions {', '.join(map(str, self.actions))}"

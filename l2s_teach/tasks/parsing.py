@@ -66,7 +66,7 @@ class Parsing(NamedTuple):
         return read_features(self.words, self.tags, self.templates, state)
 
     def loss(self, state: ParserState) -> float:
-        return float((state.links[1:-1, HEAD] != known(self.gold)[1:]).sum())
+        return float((state.links[1:-1, HEAD] != checked_heads(self.gold)[1:]).sum())
 
     def expert(self, state: ParserState) -> int:
         """The cheapest action. Of several, the first of LEFT, RIGHT, SHIFT: attach words early."""
@@ -92,7 +92,7 @@ class Parsing(NamedTuple):
 
 
 @jitable
-def known(gold: Ints) -> Ints:
+def checked_heads(gold: Ints) -> Ints:
     """The gold heads, if the sentence has any."""
     if len(gold) > 1 and gold[1] < 0:
         raise ValueError("This sentence has no tree, so it cannot be learned from or scored.")
@@ -106,7 +106,7 @@ def lost_arcs(gold: Ints, state: ParserState) -> tuple[int, int, int]:
     A word in the stack can still get its head from the buffer, or from the word just below it.
     ROOT counts as part of that buffer only for the word at the bottom of the stack.
     """
-    s0, s1, b0, root = state.s0, below(state, state.s0), state.b0, len(known(gold))
+    s0, s1, b0, root = state.s0, below(state, state.s0), state.b0, len(checked_heads(gold))
     orphans = 0  # once popped, s0 takes no more dependents
     for word in range(b0, root):
         orphans += int(gold[word] == s0)

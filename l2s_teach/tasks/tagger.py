@@ -22,7 +22,8 @@ from l2s_teach.search import (
     online_aggrevate,
     predict,
 )
-from l2s_teach.search.inputs import as_policy, check_schema
+from l2s_teach.search.inputs import as_policy
+from l2s_teach.search.schema import check_schema, schema_of
 from l2s_teach.tasks.tagging import Tagging, tagging_over
 
 Words = Sequence[str]
@@ -94,7 +95,7 @@ class Tagger:
     labels: Sequence[str] = ()
 
     def __post_init__(self) -> None:
-        schema = as_policy(self.policy).trained_on()
+        schema = schema_of([as_policy(self.policy)])
         labels = tuple(self.labels) or (schema.actions if schema else tuple(TAGS))
         object.__setattr__(self, "labels", labels)
         check_schema(self.policy, Schema(WORDS, labels))

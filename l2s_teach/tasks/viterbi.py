@@ -13,14 +13,23 @@ import numpy as np
 from l2s_teach.compiling import jitable
 from l2s_teach.linear import Floats, Ints, Weights, combine
 from l2s_teach.progress import progress_bar
-from l2s_teach.search import Outcome, Perceptron, Run
+from l2s_teach.saving import savable
+from l2s_teach.search import Linear, Outcome, Perceptron, Run
 from l2s_teach.search.beam import follow
 from l2s_teach.search.beam_training import in_passes
 from l2s_teach.search.fast import fastest
-from l2s_teach.search.inputs import some, suited
-from l2s_teach.search.learners.perceptron import FirstOrder, action_scores
+from l2s_teach.search.inputs import checked_tasks
+from l2s_teach.search.learners.scoring import action_scores
 from l2s_teach.search.task import Seed, State
 from l2s_teach.tasks.tagging import NOTHING, Tagging
+
+
+@savable
+class FirstOrder(Linear):
+    """A classifier that leaves out the last two features of a Tagging task, as Viterbi does."""
+
+    def scores(self, state: State, actions: Any, features: Any) -> Floats:
+        return super().scores(state, actions, features[:-2])
 
 
 @jitable
@@ -69,22 +78,22 @@ def decode(task: Tagging, weights: Floats) -> tuple[list[int], State]:
     return follow(task, viterbi(emission, transition))
 
 
-def learn(task: Tagging, weights: Weights, margin: float) -> None:
-    """w ← w + φ(gold) − φ(the best path), where each wrong label has a head start of `margin`."""
+def learn(task: Tagging, weights: Weights, margin: float, step: float = 1.0) -> None:
+    """w ← w + step × (φ(gold) − φ(the best path)). Each wrong label scores `margin` extra."""
     emission, transition = tables(task, weights.current)
     for i, gold in enumerate(task.gold):
         emission[i, task.checked(gold)] -= margin
     found = viterbi(emission, transition)
-    for path, amount in ((task.gold, 1.0), (found, -1.0)):
+    for path, amount in ((task.gold, step), (found, -step)):
         for i, label in enumerate(path):
             if found[i] != task.gold[i]:  # elsewhere the two would cancel out
                 weights.add(task.observed[i], label, amount)
             weights.add(after(path[i - 1] if i > 0 else NOTHING), label, amount)
 
 
-def chains(tasks: Sequence[Any]) -> Sequence[Tagging]:
+def only_tagging(tasks: Sequence[Any], *models: Any) -> Sequence[Tagging]:
     """The tasks, if Viterbi can search them."""
-    for task in some(tasks, least=0):
+    for task in checked_tasks(tasks, *models, least=0):
         if type(task) is not Tagging:
             raise TypeError(f"Viterbi searches Tagging tasks alone, not {type(task).__name__}.")
     return tasks
@@ -93,13 +102,13 @@ def chains(tasks: Sequence[Any]) -> Sequence[Tagging]:
 def structured_perceptron(
     tasks: Sequence[Tagging],
     learner: Perceptron,
-    passes: int = 10,
+    passes: int | None = None,
     *,
     seed: Seed = 0,
     progress: bool = True,
 ) -> Run:
-    """Learn a first-order model for `viterbi_search`."""
-    with fastest(learn, chains(tasks)) as run:
+    """Learn a first-order model for `viterbi_search`, by default in the learner's passes."""
+    with fastest(learn, only_tagging(tasks)) as run:
         return in_passes(tasks, learner, passes, run, FirstOrder, seed, progress)
 
 
@@ -107,6 +116,6 @@ def viterbi_search(tasks: Sequence[Tagging], model: FirstOrder) -> list[Outcome]
     """For each task, the path with the highest score of all."""
     if not isinstance(model, FirstOrder):
         raise TypeError("Viterbi needs a first-order model: structured_perceptron(...).policy.")
-    with fastest(decode, suited(chains(tasks), model, least=0)) as run:
+    with fastest(decode, only_tagging(tasks, model)) as run:
         paths = [run(task, model.weights) for task in progress_bar(tasks, "Searching")]
     return [Outcome(actions, final, task) for (actions, final), task in zip(paths, tasks)]

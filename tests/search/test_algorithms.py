@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from sklearn.linear_model import LogisticRegression
 
 from l2s_teach.search import (
     EXPERT,
@@ -20,6 +21,7 @@ from l2s_teach.search import (
     Situation,
     aggrevate,
     as_table,
+    beam_search,
     best_arc,
     collect,
     dagger,
@@ -209,12 +211,12 @@ def test_the_perceptron_learns_the_lattice_when_each_action_has_its_own_feature(
     assert mean_loss([rich], run.policy) == 0
 
 
-def test_the_perceptron_prefers_many_cheap_mistakes_to_a_few_dear_ones():
+def test_the_perceptron_prefers_many_cheap_mistakes_to_a_few_costly_ones():
     features = hashed(["same"])
     cheap = Situation(None, ["a", "b"], features, np.array([0, 0.1]))
-    dear = Situation(None, ["a", "b"], features, np.array([1.0, 0]))
+    costly = Situation(None, ["a", "b"], features, np.array([1.0, 0]))
     assert (
-        Perceptron(bits=8).fit([cheap] * 300 + [dear] * 100).choose(None, ["a", "b"], features) == 1
+        Perceptron(bits=8).fit([cheap] * 300 + [costly] * 100).choose(None, ["a", "b"], features) == 1
     )
 
 
@@ -235,7 +237,13 @@ def test_only_differences_of_cost_matter_to_the_perceptron(shift):
         (lambda: aggrevate([LATTICE], Perceptron()), "hashed"),
         (lambda: aggrevate([Lattice(LATTICE.edges, "I am")], LEARNER), "two features"),
         (lambda: collect([LATTICE], expert, EXPERT), "function is not a policy"),
-        (lambda: aggrevate([LATTICE], LEARNER, roll_in=EXPERT), "are rules"),
+        (lambda: aggrevate([LATTICE], LEARNER, roll_out=EXPERT), "Write roll_out=expert"),
+        (lambda: aggrevate([LATTICE], LogisticRegression()), "Add a learner"),
+        (lambda: searn([LATTICE], LEARNER, interpolate=0.5), r"BetaMixture\(0.5\)"),
+        (lambda: searn([LATTICE], LEARNER, interpolate=BetaMixture), r"BetaMixture\(0.5\)"),
+        (lambda: lols([LATTICE], LEARNER, iterations=2), "no option `iterations`.*`passes`"),
+        (lambda: dagger([LATTICE], LEARNER, passes=2), "no option `passes`.*`iterations`"),
+        (lambda: beam_search([LATTICE], searn([LATTICE], LEARNER).policy, 2), r"\]\.classifier"),
         (lambda: aggrevate([LATTICE], Perceptron), "not its class"),
         (lambda: aggrevate([LATTICE], LEARNER, [LATTICE]), "at least one round"),
         (lambda: aggrevate(["some text"], LEARNER), "not a task"),

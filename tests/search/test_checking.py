@@ -136,7 +136,6 @@ def test_a_sound_task_passes(task):
         ("not hashed", bits(features=lambda *_: np.array([0, 1, 0]))),
         ("not a list", bits(actions=lambda *_: np.eye(2))),
         ("nothing to decide", bits(actions=lambda *_: [])),
-        ("same loss", bits(loss=lambda *_: 1, costs=None)),
         ("loses to chance", bits(loss=lambda _, state: sum(state), costs=None)),
         ("loss of a state changes", KeepsItsOutput()),
         ("missing", bits(expert=None)),

@@ -8,6 +8,7 @@ import numpy as np
 from l2s_teach.search.inputs import PolicyLike, RollOut, as_policy, as_roll_out
 from l2s_teach.search.lattice.graph import Lattice
 from l2s_teach.search.lattice.values import choices, endings, visits
+from l2s_teach.search.mixtures import share_one_draw
 from l2s_teach.search.policies import Classifier, Decisions, Policy
 from l2s_teach.search.task import Action, Seed, Situation, State
 
@@ -28,7 +29,7 @@ def loss_after(lattice: Lattice, to: State, roll_in: Policy, roll_out: Policy) -
     Under equation 8, both use one draw. The roll-in's actions then show which classifiers have
     already used their step, so the roll-out's probabilities depend on them.
     """
-    past = choices(lattice, lattice.path(to)[:-1]) if roll_out.continues(roll_in) else []
+    past = choices(lattice, lattice.path(to)[:-1]) if share_one_draw(roll_in, roll_out) else []
     return final_loss(lattice, to, roll_out, past)
 
 
