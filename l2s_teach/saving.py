@@ -1,9 +1,9 @@
 """Keep a model in a file: a numpy .npz archive with no pickle, so loading it runs no code.
 
-The entry "header" is JSON: {"format": "l2s-teach policy", "version": 2, "policy": …}. An object is
+The entry "header" is JSON: {"format": "l2s-teach policy", "version": 3, "policy": …}. An object is
 written as {"class": its name, and its fields}, a dictionary as {"dict": pairs}, and a tuple as
-{"tuple": items}. An array is another entry, which {"array": name} points to. Version 1 is the same
-without dictionaries, tuples and the classes that came later.
+{"tuple": items}. An array is another entry, which {"array": name} points to. Earlier versions are
+the same, but lack some kinds of value, classes and fields. A field that was added has a default.
 """
 
 import json
@@ -21,7 +21,7 @@ from l2s_teach.slips import Slip
 Class = TypeVar("Class", bound=type)
 Model = TypeVar("Model")
 
-FORMAT, VERSION = "l2s-teach policy", 2
+FORMAT, VERSION = "l2s-teach policy", 3
 CLASSES: dict[str, type] = {}
 
 

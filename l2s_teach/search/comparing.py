@@ -22,7 +22,7 @@ from l2s_teach.search.task import Action, Situation, State, Task
 from l2s_teach.stats import Scores, over_seeds
 
 Method = Callable[..., Run]  # train(tasks, learner, seed=…)
-AGGREVATE_ROUNDS, SEARN_ROUNDS = 3, 4
+AGGREVATE_ROUNDS = 3
 CHANCE_ROW, EXPERT_ROW = "Random", "The expert, which sees the answer"
 
 
@@ -86,7 +86,7 @@ def fair_methods(learner: Any) -> dict[str, tuple[str, Method]]:
         return Run(history[-1].classifier, history)  # the other rows do not pick a best round
 
     on_path = partial(train_on_expert_path, collect=repeated)
-    beta_searn = partial(searn, iterations=SEARN_ROUNDS, interpolate=BetaMixture(0.5))
+    beta_searn = partial(searn, interpolate=BetaMixture(0.5))
     passes = copies * passes_for(learner, None)
     return {
         "Expert's path, its action only": ("fit", partial(on_path, roll_out=no_roll_out)),

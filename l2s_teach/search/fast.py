@@ -116,7 +116,7 @@ def roll_outs_form(pricing: RollOuts) -> RollOuts:
     return RollOuts(tuple(Schedule(own, padded(classifiers)) for own in turns))
 
 
-# After an error in compiled code, Python runs the same call again. So their messages are never shown.
+# After an error in compiled code, Python runs the same call again. So these messages are not shown.
 
 
 @stands_in_for(policy_at)

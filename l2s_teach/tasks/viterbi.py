@@ -93,10 +93,10 @@ def learn(task: Tagging, weights: Weights, margin: float, step: float = 1.0) -> 
 
 def only_tagging(tasks: Sequence[Any], *models: Any) -> Sequence[Tagging]:
     """The tasks, if Viterbi can search them."""
-    for task in checked_tasks(tasks, *models, least=0):
+    for task in checked_tasks(tasks, least=0):
         if type(task) is not Tagging:
             raise TypeError(f"Viterbi searches Tagging tasks alone, not {type(task).__name__}.")
-    return tasks
+    return checked_tasks(tasks, *models, least=0)
 
 
 def structured_perceptron(

@@ -216,7 +216,8 @@ def test_the_perceptron_prefers_many_cheap_mistakes_to_a_few_costly_ones():
     cheap = Situation(None, ["a", "b"], features, np.array([0, 0.1]))
     costly = Situation(None, ["a", "b"], features, np.array([1.0, 0]))
     assert (
-        Perceptron(bits=8).fit([cheap] * 300 + [costly] * 100).choose(None, ["a", "b"], features) == 1
+        Perceptron(bits=8).fit([cheap] * 300 + [costly] * 100).choose(None, ["a", "b"], features)
+        == 1
     )
 
 

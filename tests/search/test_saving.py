@@ -84,7 +84,7 @@ def test_a_cut_or_foreign_file_is_refused(tmp_path):
         np.savez(path, **arrays)
         with pytest.raises(ValueError, match="not saved by l2s-teach"):
             load_policy(path)
-    np.savez(path, header=json.dumps({"format": "l2s-teach policy", "version": 3}))
+    np.savez(path, header=json.dumps({"format": "l2s-teach policy", "version": 99}))
     with pytest.raises(ValueError, match="newer version"):
         load_policy(path)
 

@@ -23,7 +23,7 @@ class LeastSquares(LinearLearner):
     The settings are the passes over the data, 2^bits weights, and the learning rate.
     """
 
-    rate: float = 0.5
+    rate: float = 1.0
 
     def __post_init__(self) -> None:
         if not (self.passes > 0 and 0 < self.rate < np.inf):
