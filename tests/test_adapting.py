@@ -254,6 +254,7 @@ def test_each_file_that_is_left_out_gets_one_line(capsys):
     write("figure.png", "")
     shutil.copy(MINE, "quiz1.ipynb")
     add_cell(MINE, new_markdown_cell("![A figure](figure.png) and [notes](ntoes.md)"))
+    add_cell(MINE, new_code_cell(f"print('{'長' * 200}', '/', '..')"))
     describe(MINE, files=["my_checks.py"])
     hand_out()
     left_out = re.findall(r"^Left out (\S+):", capsys.readouterr().out, re.MULTILINE)

@@ -94,9 +94,12 @@ def test_a_students_own_folder_is_one_row_with_the_best_of_their_copies(capsys):
     assert "1/5" in printed and "Not right yet: 1.2" in printed and "attempt yet: 2" in printed
 
 
-def test_copies_of_one_lesson_side_by_side_are_students():
-    write({"in/a.ipynb": ONE, "in/b.ipynb": TWO, "in/c.ipynb": ONE})
-    assert table("in") == {"a": "+x", "b": ".+", "c": "+x"}
+def test_copies_of_one_lesson_side_by_side_are_students(capsys):
+    write({"in/a.ipynb": ONE, "in/b.ipynb": TWO})
+    assert table("in") == {"a": "+x", "b": ".+"}
+    write({"in/a 2.ipynb": lesson("+", 2)})  # now it may as well be one student's folder
+    assert table("in") == {"in": "+++"}
+    assert "give each student a subfolder" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(

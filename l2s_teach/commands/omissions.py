@@ -1,5 +1,6 @@
 """Find what a lecturer forgot to list in a course file, before a student finds it."""
 
+import os
 import posixpath
 import re
 from collections.abc import Iterator
@@ -9,8 +10,8 @@ from l2s_teach.commands import course, links
 from l2s_teach.commands.adapting import our_docs, written_at
 from l2s_teach.commands.course_file import Course, is_ours, place_of, read_course
 
-IMPORT = re.compile(r"^[ \t]*(?:from|import) +(\w+)", re.MULTILINE)
-QUOTED = re.compile(r"""["']([^"'\n:*?<>|]{1,200})["']""")
+IMPORT = re.compile(r"^[ \t]*(?:from|import) +(\w[\w.]*)", re.MULTILINE)
+QUOTED = re.compile(r"""["']([^"'\n]+)["']""")
 
 
 def checked_course(file: Path | None) -> Course:
@@ -24,39 +25,41 @@ def checked_course(file: Path | None) -> Course:
 def omissions(chosen: Course) -> list[str]:
     """A line for each file that is left out. An import that would fail raises an error instead."""
     listed, folder = chosen.lessons | chosen.files, chosen.file.parent
-    # The listed files, and the folders that they lie in
-    copied = {parent.as_posix() for place in listed for parent in Path(place, "_").parents}
-    known = copied | {path.name for path in course.lessons()} | our_docs()
+    copied = {*listed, *(parent.as_posix() for place in listed for parent in Path(place).parents)}
+    ours = our_docs() | {path.name for path in course.lessons()}
     lines: dict[str, str] = {}
-
-    def is_left_out(place: str) -> bool:
-        return place not in copied and not place.startswith("/") and (folder / place).exists()
-
-    for place, source in listed.items():
-        if is_ours(source):
-            continue
-        for kind, text in texts(source):
-            for name in IMPORT.findall(text) if kind == "code" else []:
-                for file in (beside(place, f"{name}.py"), beside(place, f"{name}/__init__.py")):
-                    if is_left_out(file):
-                        raise ValueError(
-                            f"{place} imports {file}: add it to `files` in {chosen.file}"
-                        )
-            for name in QUOTED.findall(text) if kind == "code" else []:
-                if name.strip(". /") and is_left_out(file := beside(place, name)):
-                    lines[file] = f"{place} names it. If students need it, add it to `files`."
-            for link in links.targets(text, written_at(place)) if kind == "markdown" else []:
-                file = link.removeprefix("notebooks/")
-                if is_left_out(file):
-                    lines[file] = (
-                        f"the link in {place} is now plain text. List it, to keep the link."
-                    )
-                elif file not in known:
-                    lines[file] = f"{place} links to it, but there is no such file."
+    for place in (place for place, source in listed.items() if not is_ours(source)):
+        for how, file in mentions(place, listed[place]):
+            exists = os.path.lexists(folder / file)  # this never raises, whatever the text
+            if file in copied:
+                continue
+            if exists and how == "imports":
+                raise ValueError(f"{place} imports {file}: add it to `files` in {chosen.file}")
+            if exists:
+                lines[file] = (
+                    f"{place} {how} it. If students need it, list it in {chosen.file.name}."
+                )
+            elif how == "links to" and file not in ours:
+                lines[file] = f"{place} links to it, but there is no such file."
     for path in sorted(folder.glob("[!.]*.ipynb")):
-        if is_left_out(name := place_of(path.name)):
+        if (name := place_of(path.name)) not in copied:
             lines.setdefault(name, f"it is not in the `lessons` of {chosen.file.name}.")
     return [f"Left out {file}: {reason}" for file, reason in lines.items()]
+
+
+def mentions(place: str, source: Path) -> Iterator[tuple[str, str]]:
+    """Each place that a file "imports", "names" in quotes or "links to". Many hold no file."""
+    for kind, text in texts(source):
+        if kind == "markdown":
+            for link in links.targets(text, written_at(place)):
+                yield "links to", link.removeprefix("notebooks/")
+        if kind == "code":
+            for module in IMPORT.findall(text):
+                path = beside(place, module.replace(".", "/"))
+                yield from (("imports", f"{path}{end}.py") for end in ("", "/__init__"))
+            for name in QUOTED.findall(text):
+                if name.strip("./\\ ") and not Path(name).anchor:
+                    yield "names", beside(place, name)
 
 
 def beside(place: str, name: str) -> str:

@@ -36,7 +36,8 @@ def write_pages(
         # Sphinx copies only what Markdown links to, and not what HTML or a page's code names.
         write_files(built, {p: files[p] for p in chosen.files if not p.endswith(PAGES)})
         command = [sys.executable, "-P", "-m", "sphinx", "-q", "-c", str(SETTINGS)]
-        command += [f"-D{name}={chosen.title}" for name in ("project", "html_title")]
+        title = chosen.title.replace("<", "<\N{WORD JOINER}")  # the theme takes it for HTML
+        command += [f"-Dproject={title}", f"-Dhtml_title={title}"]
         if subprocess.run([*command, "-d", Path(scratch, "cache"), source, built]).returncode:
             raise OSError(f"Sphinx could not build the site, so {folder} is left as it was")
         if with_live:

@@ -17,6 +17,10 @@ from l2s_teach.exercises.checker import FAILED, NOT_ATTEMPTED, PASSED
 SIGNS = {PASSED: "+", FAILED: "x", NOT_ATTEMPTED: "."}  # ASCII, for any terminal
 OWN = "own"  # the group of the exercises that have a name and no number
 COLUMNS = ["student", "exercises_passed"]  # of the CSV, before the exercises
+SEVERAL_COPIES = (
+    "{} has several copies of a lesson, and the best verdict counts."
+    " If they are from different students, give each student a subfolder."
+)
 CAUTION = "This is not a mark. It shows the verdicts saved in the notebooks, which anyone can edit."
 
 Table = dict[str, dict[str, str]]  # each student's status on each exercise
@@ -47,16 +51,19 @@ def is_our_csv(path: Path) -> bool:
 
 def read_table(paths: Sequence[Path]) -> Table:
     """The statuses in all the notebooks that some folders, zips or files hold."""
+    found = find_students(paths)
     students: dict[str, list[Attempt]] = {}
-    for student, files in find_students(paths).items():
+    for student, files in found.items():
         notebooks = {file: read(file) for file in files}
-        kinds = {frozenset(attempt.cell for attempt in own) for own in notebooks.values()}
-        loose = all(len(file.parts) == 1 for file in files)
-        if len(paths) == 1 and loose and len(files) > 2 and len(kinds - {frozenset()}) == 1:
-            # Many copies of one lesson, side by side, are named after their students.
-            students |= {Path(file.parts[0]).stem: own for file, own in notebooks.items()}
-        else:
-            students[student] = [attempt for own in notebooks.values() for attempt in own]
+        # How many of the notebooks hold each set of exercises
+        copies = Counter(frozenset(a.argument for a in own) for own in notebooks.values() if own)
+        if len(found) == 1 and max(copies.values(), default=0) > 1:
+            if len(copies) == 1 and all(len(file.parts) == 1 for file in files):
+                # Copies of one lesson, side by side, are named after their students.
+                named = {Path(file.parts[0]).stem: own for file, own in notebooks.items()}
+                return best_statuses(named)
+            print(printable(SEVERAL_COPIES.format(student)))
+        students[student] = [attempt for own in notebooks.values() for attempt in own]
     return best_statuses(students)
 
 

@@ -53,12 +53,12 @@ def check(number: str | Exercise | Question, answer: object, arrays: Convert = N
     elif found := find_exercise(str(number)):
         name, exercise = number, found
     else:
-        return shown(number, "not checked", "The course has no exercise with this number.")
+        return displayed(number, "not checked", "The course has no exercise with this number.")
     LAST_CHECKED[id(exercise)] = LAST_CHECKED[str(name)] = exercise, answer, arrays
-    return shown(name, *exercise.judge(answer, arrays))
+    return displayed(name, *exercise.judge(answer, arrays))
 
 
-def shown(name: str, status: str, details: str) -> Verdict:
+def displayed(name: str, status: str, details: str) -> Verdict:
     """A verdict, which is displayed at once if a notebook is running."""
     verdict = Verdict(name, status, details, shown_in=running_cell())
     if verdict.shown_in is not None:
