@@ -41,6 +41,19 @@ def require_treebanks():
         )
 
 
+def require(extra):
+    try:
+        require_extra(extra)
+    except MissingExtra as error:
+        skip_or_fail(str(error))
+
+
+@pytest.fixture(scope="session")
+def site_extra():
+    """Ask for this in a test that runs Sphinx."""
+    require("site")
+
+
 @pytest.fixture(scope="session")
 def treebanks():
     """The folder that holds every treebank. Ask for it in any test that loads one."""
@@ -68,10 +81,7 @@ def pytest_runtest_setup(item):
     if "treebanks" in tags:
         require_treebanks()
     if "neural" in tags:
-        try:
-            require_extra("neural")
-        except MissingExtra as error:
-            skip_or_fail(str(error))
+        require("neural")
 
 
 @pytest.fixture(autouse=True)

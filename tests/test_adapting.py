@@ -89,8 +89,7 @@ def test_from_the_page_to_a_students_progress(capsys):
 
 
 @pytest.mark.slow
-def test_the_pages_site_has_the_courses_pages_files_and_slides(capfd):
-    pytest.importorskip("myst_nb")
+def test_the_pages_site_has_the_courses_pages_files_and_slides(site_extra, capfd):
     main(shlex.split(HAND_OUT.splitlines()[1])[1:])
     assert capfd.readouterr().err == ""
     site = files_in("site")
