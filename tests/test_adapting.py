@@ -122,6 +122,16 @@ def test_contents_and_next_links_follow_the_course():
     assert dead_links(pages.gather(read_course(Path("course.toml")), True)) == []
 
 
+def test_a_lecturers_own_table_and_front_page_stay_theirs():
+    table = (
+        f"| Date | Lesson |\n|--|--|\n| 3 May | [One]({OURS['01']}) |\n| 10 May | [Two]({MINE}) |"
+    )
+    write("welcome.md", f"# Welcome\n\n{table}")
+    write("course.toml", 'title = "Mine"\nlessons = ["01"]\nhome = "welcome.md"')
+    index = pages.gather(read_course(Path("course.toml")), True)["index.md"].decode()
+    assert f"| 3 May | [One]({OURS['01']}) |\n| 10 May | Two |" in index
+
+
 def test_lab_restores_only_the_handouts_course(launches, capsys):
     describe(MINE, "01")
     hand_out()
@@ -131,6 +141,7 @@ def test_lab_restores_only_the_handouts_course(launches, capsys):
         Path("student", name).unlink()
     write("student/my_checks.py", "# the student's own edit")
     main(["lab", "student"])
+    main(["handout", "student"])
     assert files_in("student") == before | {"my_checks.py": b"# the student's own edit"}
     assert f"--LabApp.default_url=/lab/tree/{MINE}" in launches[0]
     assert capsys.readouterr().out.endswith("start again: my_checks.py\n")

@@ -16,6 +16,7 @@ from l2s_teach.files import MATERIAL
 NEXT = re.compile(r"^Next: .*\.ipynb.*(?:\n.+)*", re.MULTILINE)  # a paragraph
 CONTENTS = re.compile(r"^\|.*\n\|[-:| ]+(?:\n\|.*\.ipynb\).*)+$(?!\n\|)", re.MULTILINE)  # a table
 TITLE = re.compile(r"\A\s*# +(.+)(?:\n\s*\*([^*\n]+)\*$)?", re.MULTILINE)  # with its question
+HEADER = "| Lesson | Its question |"  # of that table, as lesson 00 has it
 FRONT_PAGE = """# {title}
 
 {contents}
@@ -106,17 +107,15 @@ class Pages:
             return written
         return f"Next: {self.link(following, written_at(place))}." if following else ""
 
-    def with_contents(self, markdown: str, page: str, complete: bool) -> str:
-        """Rewrite each table of lessons that lists one which the course lacks.
-
-        If the table is meant to be `complete`, also rewrite it when it lacks one of the course's.
-        """
-        lessons = set(map(written_at, self.course.lessons))
+    def with_contents(self, markdown: str, page: str, ours: bool) -> str:
+        """Make our table of lessons follow the course. A lecturer's own tables are left alone."""
+        lessons = set(map(written_at, self.course.lessons)) - {page}
 
         def table(found: re.Match[str]) -> str:
             listed = {file for file in links.targets(found[0], page) if file.endswith(".ipynb")}
-            fits = listed <= lessons and (not complete or lessons <= listed | {page})
-            return found[0] if fits else self.contents(page)
+            is_right = self.course.is_stock and listed == lessons
+            is_contents = ours or found[0].startswith(HEADER)
+            return self.contents(page) if is_contents and not is_right else found[0]
 
         return CONTENTS.sub(table, markdown)
 
@@ -124,7 +123,7 @@ class Pages:
         """A table of the course's lessons, for one of its pages."""
         others = (place for place in self.course.lessons if written_at(place) != page)
         rows = (f"| {self.link(place, page)} | {self.heading(place)[1]} |" for place in others)
-        return "\n".join(["| Lesson | Its question |", "|:--|:--|", *rows])
+        return "\n".join([HEADER, "|:--|:--|", *rows])
 
     def link(self, place: str, page: str) -> str:
         """A link from a page to a lesson, under the lesson's title."""

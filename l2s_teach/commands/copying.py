@@ -32,7 +32,7 @@ def prepare_lab(named: Path | None, file: Path | None) -> tuple[Path, str]:
 def write_handout(folder: Path, file: Path | None, solutions: bool) -> None:
     """Write a course for students. With no file, a folder that has a lecturer's course keeps it."""
     given = None if file else copies.remembered(folder)
-    if not given or given.title == read_course().title:
+    if not given or given.is_stock:
         given = chosen(file, folder)
     if not solutions and (leak := copies.with_solutions(folder.rglob("*.ipynb"))):
         if not copies.handout_sign(folder):

@@ -35,6 +35,10 @@ class Originals(NamedTuple):
     files: dict[str, bytes]  # by place; the lessons are among them
 
     @property
+    def is_stock(self) -> bool:
+        return COURSE_MARK.encode() not in self.files[self.lessons[0]]
+
+    @property
     def is_handout(self) -> bool:
         return course.HANDOUT_MARK.encode() in self.files[self.lessons[0]]
 
