@@ -23,6 +23,14 @@ SLOW_SAVES = """async () => {
     });
     await Promise.race([context.save(), pause(9000)]);
 }"""
+BACK_AND_TYPE = """async () => {
+    const {context} = jupyterapp.shell.currentWidget;
+    const type = text => context.model.cells.get(0).sharedModel.setSource(text);
+    const {id} = await context.createCheckpoint();
+    type("before"), await context.save();
+    await context.restoreCheckpoint(id).then(() => context.revert());
+    type("after = 1"), await context.save();
+}"""
 # A test's tabs are all visible. This is what a page sees when the student leaves it or comes back.
 SET_HIDDEN = """hidden => {
     Object.defineProperty(document, "hidden", {value: hidden, configurable: true});
@@ -88,6 +96,11 @@ def test_an_answer_survives_a_new_build_a_reload_and_a_download(page, site, brow
 def test_a_slow_save_is_not_taken_for_a_conflict(page, site):
     site.enter(page, START).evaluate(SLOW_SAVES)
     assert page.locator(".jp-Dialog").all_inner_texts() == []
+
+
+def test_typing_just_after_going_back_to_a_checkpoint_is_no_conflict(page, site):
+    site.enter(page, START).evaluate(BACK_AND_TYPE)
+    assert "after = 1" in stored(page, START) and "(copy)" not in stored(page, "")
 
 
 def test_each_link_opens_its_own_lesson_and_a_reload_keeps_it(profile, site):

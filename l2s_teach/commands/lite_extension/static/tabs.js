@@ -24,7 +24,7 @@ function inTurn(task) {
 function keepInStep(context, contents, warn) {
   const { model } = context;
   const others = new BroadcastChannel("l2s-teach:saved");
-  const write = context.save.bind(context);
+  const [write, revert] = [context.save.bind(context), context.revert.bind(context)];
   let known; // the stored file as this tab last saw it: its time, and what was typed in it
   const remember = (text) => (known = { time: context.contentsModel.last_modified, text });
 
@@ -54,6 +54,8 @@ function keepInStep(context, contents, warn) {
       remember(text);
       others.postMessage(context.path);
     });
+
+  context.revert = () => inTurn(() => revert().then(() => remember(typed(model.toJSON()))));
 
   const saveNow = () => model.dirty && context.save();
   const refresh = () => (document.hidden ? saveNow() : inTurn(catchUp));
