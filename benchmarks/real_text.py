@@ -1,12 +1,12 @@
 """Lesson 07's experiments on test sets, with SEARN and LOLS too, as Markdown tables.
 
-Usage: python benchmarks/real_text.py [whole] [methods] [searn] [grid]   (all four by default)
+Usage: python benchmarks/real_text.py [whole] [methods] [held-out] [searn] [grid]  (all by default)
 """
 
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
-from itertools import cycle
+from itertools import pairwise
 from typing import Any
 
 from l2s_teach.corpus import attachment_scores, load_treebank
@@ -33,6 +33,7 @@ from l2s_teach.search import (
 from l2s_teach.stats import Scores, over_seeds
 from l2s_teach.tasks import (
     accuracy,
+    labelling_tasks,
     language_tasks,
     parsing_tasks,
     tagging_tasks,
@@ -105,6 +106,46 @@ def methods() -> None:
     print_table(["Training", "Tagging", "Language identification", "Parsing"], rows)
 
 
+def segmenting(language: str) -> tuple[list, list, Any]:
+    """Does each character begin a word (B), or is it inside one (I)?"""
+    sentences = [sentence.words for sentence in load_treebank(language)]
+    gold = ["".join("B".ljust(len(word), "I") for word in words) for words in sentences]
+    tasks = labelling_tasks([list("".join(words)) for words in sentences], gold, "BI")
+    return tasks[:100], tasks[800:], accuracy
+
+
+def held_out() -> None:
+    """The batch algorithms as printed and with held-out roll-ins, on small training sets."""
+    three_rounds = partial(aggrevate, iterations=3)
+    settings: dict[str, Method] = {
+        "Expert's path, batch": train_on_expert_path,
+        "AggreVaTe, as printed": partial(three_rounds, held_out=False),
+        "AggreVaTe, held out": three_rounds,
+        "SEARN, as printed": partial(beta_searn, held_out=False),
+        "SEARN, held out": beta_searn,
+        "AggreVaTe, online": online,
+    }
+    tasks = {
+        "Language identification": (*language_tasks(range(70), range(800, 1000)), accuracy),
+        "Parsing": parsing(500),
+        "Segmenting Chinese": segmenting("zh_pud"),
+        "Segmenting Thai": segmenting("th_pud"),
+    }
+    columns = [compare(settings, *data) for data in tasks.values()]
+    rows = [[name, *(column[name] for column in columns)] for name in settings]
+    print_table(["Training", *tasks], rows)
+
+    def mistakes(method: Method, train: list) -> str:
+        path = method(train, LEARNER).history[-1].situations
+        wrong = [after.state[-1] > before.state[-1] for before, after in pairwise(path)]
+        return f"{100 * sum(wrong) / len(wrong):.1f}%"
+
+    del tasks["Parsing"]  # a Tagging task's state counts its errors, and the parser's does not
+    batch = {name: settings[name] for name in list(settings)[1:3]}
+    rows = [[name, *(mistakes(batch[name], data[0]) for data in tasks.values())] for name in batch]
+    print_table(["Wrong steps in the last roll-in", *tasks], rows)
+
+
 def searn_causes() -> None:
     """SEARN, with one suspect removed at a time."""
 
@@ -114,26 +155,14 @@ def searn_causes() -> None:
     def no_ties_at_first(tasks: list, roll_in: Policy, roll_out: Policy, seed: Any) -> list:
         return collect(tasks, roll_in, Imitation() if roll_out == EXPERT else roll_out, seed)
 
-    def on_alternate_halves(tasks: list, learner: Perceptron, seed: int) -> Run:
-        halves = cycle([tasks[: len(tasks) // 2], tasks[len(tasks) // 2 :]])
-        return beta_searn(
-            tasks, learner, collect=lambda _, *rest: collect(next(halves), *rest), seed=seed
-        )
-
-    shared: dict[str, Method] = {
+    settings: dict[str, Method] = {
         "Expert's path, batch": partial(train_on_expert_path, roll_out=no_roll_out),
         "SEARN": beta_searn,
         "SEARN, the expert's costs": partial(beta_searn, collect=exact_costs),
-    }
-    settings = shared | {
         "SEARN, 4 roll-outs": partial(beta_searn, collect=partial(collect, roll_outs=4)),
         "SEARN, no ties in round 1": partial(beta_searn, collect=no_ties_at_first),
     }
     print_table(["Parsing, 1,000 sentences", "UAS"], compare(settings, *parsing(1000)).items())
-    settings = {"SEARN, the expert's costs": shared["SEARN, the expert's costs"]}
-    settings["SEARN, on alternate halves"] = on_alternate_halves
-    rows = compare(settings, *identification()).items()
-    print_table(["Language identification", "Accuracy"], rows)
 
 
 def grid() -> None:
@@ -150,7 +179,8 @@ def grid() -> None:
 
 
 if __name__ == "__main__":
-    tables = {"whole": whole, "methods": methods, "searn": searn_causes, "grid": grid}
+    tables = {"whole": whole, "methods": methods, "held-out": held_out}
+    tables |= {"searn": searn_causes, "grid": grid}
     if not set(sys.argv[1:]) <= set(tables):
         sys.exit(__doc__)
     for chosen in sys.argv[1:] or tables:

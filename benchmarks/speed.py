@@ -87,7 +87,7 @@ def tagging_comparisons(repeats: int) -> list[Comparison]:
     train, test = load_treebank("en_ewt", "train"), load_treebank("en_ewt", "test")
     gc.freeze()  # so that nobody is charged for the collector's visits to the corpus
 
-    def training(systems: list) -> list[Entrant]:
+    def training(systems: list, train: list = train) -> list[Entrant]:
         for system in systems:  # compile, and warm up
             system.train(train[:20])
             system.tag(test[:20])
@@ -107,10 +107,12 @@ def tagging_comparisons(repeats: int) -> list[Comparison]:
     in_python = training([tagging.OursInPython(), *peers])
     if in_python[0].accuracy < max(entrant.accuracy for entrant in in_python) - 0.3:
         raise SystemExit(f"In plain Python the accuracies are not equal: {in_python}")
+    rolled_out = training([tagging.OurLols(), tagging.VowpalWabbitLols()], train[::50])
     return [
         Comparison(f"Train the tagger on EWT, {tagging.PASSES} passes", trained),
         Comparison("Tag EWT test", tagged),
         Comparison("Train a tagging task in plain Python", in_python),
+        Comparison("LOLS on that task, one pass over a fiftieth of EWT", rolled_out),
     ]
 
 
@@ -129,7 +131,7 @@ def ordering_comparisons(repeats: int) -> list[Comparison]:
 
 
 def compare(repeats: int) -> list[Comparison]:
-    """The six comparisons."""
+    """The seven comparisons."""
     from speed_separator import drag_latencies
 
     ours, theirs = drag_latencies()
@@ -228,7 +230,7 @@ def main() -> None:
     parser.add_argument(
         "parts", nargs="*", metavar="PART", help=f"{', '.join(PARTS)} (default: all)"
     )
-    parser.add_argument("--json", action="store_true", help="print only the six speed-ups")
+    parser.add_argument("--json", action="store_true", help="print only the seven speed-ups")
     parser.add_argument("--repeats", type=int, default=5, help="of each comparison (default: 5)")
     arguments = parser.parse_args()
     if set(arguments.parts) - set(PARTS) or arguments.repeats < 2:

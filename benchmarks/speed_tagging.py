@@ -16,7 +16,7 @@ from vowpalwabbit import Workspace, pyvw
 
 from l2s_teach.corpus import TAGS, Sentence
 from l2s_teach.linear import Floats, Ints, hashed
-from l2s_teach.search import EXPERT, Perceptron, collect, predict
+from l2s_teach.search import EXPERT, Perceptron, collect, lols, predict
 from l2s_teach.tasks import train_tagger
 from l2s_teach.tasks.tagger import MARGIN, SPELLINGS, TEMPLATES, Words, spellings, word_features
 
@@ -136,7 +136,7 @@ def history(last: int, before: int) -> Ints:
     return hashed([("last", last), ("before", before), ("both", last, before)])
 
 
-class PlainTagging:
+class RolledOut:
     """A task that is not compiled. A state is (position, last tag, the one before, errors)."""
 
     def __init__(self, observed: Ints, gold: list[int]) -> None:
@@ -165,6 +165,10 @@ class PlainTagging:
     def expert(self, state: tuple) -> int:
         return self.gold[state[0]]
 
+
+class PlainTagging(RolledOut):
+    """The same task, with a formula in place of the expert's roll-outs."""
+
     def costs(self, state: tuple) -> Floats:
         return COSTS[self.gold[state[0]]]
 
@@ -176,10 +180,11 @@ class OursInPython:
     """
 
     name = "l2s-teach"
+    task: type[RolledOut] = PlainTagging
 
-    def tasks(self, sentences: Sentences) -> list[PlainTagging]:
+    def tasks(self, sentences: Sentences) -> list[RolledOut]:
         return [
-            PlainTagging(rows, [VW_LABELS[tag] - 1 for tag in sentence.tags])
+            self.task(rows, [VW_LABELS[tag] - 1 for tag in sentence.tags])
             for rows, sentence in zip(word_features([s.words for s in sentences]), sentences)
         ]
 
@@ -189,6 +194,15 @@ class OursInPython:
     def tag(self, sentences: Sentences) -> Tags:
         outcomes = predict(self.tasks(sentences), self.policy)
         return [[TAGS[action] for action in outcome.actions] for outcome in outcomes]
+
+
+class OurLols(OursInPython):
+    """One pass of LOLS. Every action is rolled out to the end, even by the expert."""
+
+    task = RolledOut
+
+    def train(self, sentences: Sentences) -> None:
+        self.policy = lols(self.tasks(sentences), Perceptron(bits=22), passes=1).policy
 
 
 class VwTagging(pyvw.SearchTask):
@@ -230,6 +244,23 @@ class VowpalWabbitInPython:
     def tag(self, sentences: Sentences) -> Tags:
         outputs = map(self.task.predict, self.examples(sentences))
         return [[TAGS[label - 1] for label in output] for output in outputs]
+
+
+class VowpalWabbitLols(VowpalWabbitInPython):
+    """One pass in which every action is rolled out to the end, by the expert or the classifier.
+
+    The classifier's chance is not fixed: after n words it is 1 − (1 − α)^n. We choose α so that
+    its mean over the pass is a half, as in our LOLS. That is so when α × words = 1.594.
+    """
+
+    def __init__(self) -> None:
+        self.name = "Vowpal Wabbit"
+
+    def train(self, sentences: Sentences) -> None:
+        alpha = 1.594 / sum(map(len, sentences))
+        self.options = ["mix_per_roll" if word == "none" else word for word in VW_SEARCH]
+        self.options += ["--search_alpha", str(alpha)]
+        super().train(sentences)
 
 
 def accuracy(predicted: Tags, sentences: Sentences) -> float:

@@ -15,7 +15,7 @@ class State(local):
     listening = False  # whether this thread is inside `listening`
     holding = False  # whether it is inside `stop_held`
     pressed = False  # whether Stop was pressed in there
-    memory: dict[Any, Any]  # where compiled functions note what holds for this `listening` block
+    memory: dict[Any, Any] = {}  # what compiled functions have found out in this `listening` block
 
 
 STATE = State()
@@ -45,7 +45,7 @@ def listening() -> Iterator[None]:
         STATE.listening, STATE.memory = True, {}
         yield
     finally:
-        STATE.listening = False
+        STATE.listening, STATE.memory = False, {}
         # Code inside the block may have set a handler of its own, which must stay.
         if can_be_stopped and (last := signal.signal(signal.SIGINT, usual)) is not on_stop:
             signal.signal(signal.SIGINT, last)
@@ -60,15 +60,15 @@ def stop_held() -> Iterator[None]:
             STATE.holding = True
             yield
         finally:
-            release(before)
+            STATE.holding = before
+            if STATE.pressed:
+                pass_on_stop()
 
 
-def release(still_holding: bool) -> None:
-    """End a hold, and pass on a Stop that has been waiting."""
-    STATE.holding = still_holding
-    if STATE.pressed:
-        STATE.pressed = False
-        signal.raise_signal(signal.SIGINT)
+def pass_on_stop() -> None:
+    """Send again the Stop that has been waiting."""
+    STATE.pressed = False
+    signal.raise_signal(signal.SIGINT)
 
 
 def holding_stop(function: Callable[..., Any], arguments: Sequence[Any]) -> Any:
@@ -78,4 +78,6 @@ def holding_stop(function: Callable[..., Any], arguments: Sequence[Any]) -> Any:
         STATE.holding = True
         return function(*arguments)
     finally:
-        release(before)
+        STATE.holding = before
+        if STATE.pressed:
+            pass_on_stop()

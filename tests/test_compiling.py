@@ -3,6 +3,7 @@
 import _thread
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import threading
@@ -23,6 +24,8 @@ from l2s_teach.search import (
     online_aggrevate,
     predict,
 )
+
+pytestmark = pytest.mark.slow
 
 # It prints a result that depends on two files of the library, and how many functions it compiled.
 PROGRAM = """
@@ -80,17 +83,30 @@ def test_an_edit_in_any_file_is_noticed(tmp_path):
         (copy / "search" / ".#task.py").symlink_to("nowhere")  # Emacs's lock file
     with (copy / "linear.py").open("a") as file:
         file.write("\n@jitable\ndef answer():\n    return 1\n")
-    (copy / "asking.py").write_text(
-        "from l2s_teach.compiling import compiled\nfrom l2s_teach.linear import answer\n"
-        "@compiled\ndef ask():\n    return answer()\n"
-    )
-    program = PROGRAM.replace("search import Linear", "asking import ask")
+    with (copy / "ordering" / "swaps.py").open("a") as file:
+        file.write(
+            "from l2s_teach.compiling import compiled\nfrom l2s_teach.linear import answer\n"
+            "@compiled\ndef ask():\n    return answer()\n"
+        )
+    program = PROGRAM.replace("search import Linear", "ordering.swaps import ask")
     program = program[: program.index("Linear(")] + "ask(), len(recorder.buffer))"
     run = [tmp_path / "cache", program, tmp_path]
     assert [result(start(*run)), result(start(*run))] == [(1, True), (1, False)]
     source = (copy / "linear.py").read_text(encoding="utf-8")
     (copy / "linear.py").write_text(source.replace("return 1\n", "return 22\n"), encoding="utf-8")
     assert result(start(*run)) == (22, True)
+
+
+def test_a_cache_that_has_long_been_unused_is_removed_but_never_the_one_in_use(tmp_path):
+    assert result(start(tmp_path)) == (12, True)
+    (own,) = (path.parent for path in tmp_path.rglob("*") if path.is_file())
+    old, recent, foreign = (own.with_name(name) for name in ("a" * 20, "b" * 20, "my notes"))
+    for folder in (old, recent, foreign):
+        shutil.copytree(own, folder)
+    for folder in (own, old, foreign):
+        os.utime(folder, (0, 0))
+    assert result(start(tmp_path)) == (12, False)
+    assert set(own.parent.iterdir()) == {own, recent, foreign}
 
 
 def test_with_no_writable_cache_it_just_compiles(tmp_path):
@@ -185,6 +201,7 @@ scores = ordering.OrderScores(*rng.normal(size=(2, 7)), rng.normal(size=(7, 7)))
 uneven = [s._replace(weight=rng.random()) for s in search.collect(tagging, *[search.EXPERT] * 2)]
 policies = [
     learner.fit(uneven),
+    search.LeastSquares(2, bits=12).fit(uneven),
     tasks.train_tagger(english, 2).policy,
     tasks.train_parser(english, passes=2).policy,
     tasks.train_labeller(english).policy,
@@ -205,6 +222,17 @@ def test_without_numba_the_results_are_the_same():
     without = subprocess.check_output([sys.executable, "-W", "error", "-c", program], text=True)
     exec(EVERY_KERNEL, names := {})
     assert without.strip() == ascii(names["found"])
+
+
+def test_every_kernel_of_the_library_is_found_unchanged_and_so_can_be_stored():
+    program = f"""
+from l2s_teach.compiling import numba_bridge
+made, original = [], numba_bridge.dependencies
+numba_bridge.dependencies = lambda *key: made.append(original(*key)) or made[-1]
+{EVERY_KERNEL}
+assert len(made) > 15 and all(needed.all_ours for needed in made)
+"""
+    subprocess.run([sys.executable, "-W", "error", "-c", program], check=True)
 
 
 def test_the_small_cases_pass_with_compiling_switched_off():
@@ -292,6 +320,34 @@ def test_a_global_that_has_changed_is_never_read_as_it_was(monkeypatch):
     PRICES[0] = 3  # in place, and behind another function
     with pytest.warns(UserWarning, match="PRICES, which"):
         assert costs(tasks) == [0, 3]
+
+
+@pytest.mark.parametrize(
+    "field",
+    [[[1], [2, 3]], [1, "a"], {1}, {"a": [1]}, ([[1]], 2), "text", 2**70, np.array([{}]), len]
+    + [np.ones(2, ">i8"), np.ma.masked_all(2)],
+    ids=ascii,
+)
+def test_a_task_with_a_field_that_numba_cannot_hold_is_interpreted(field):
+    class Fields(NamedTuple):
+        bits: np.ndarray
+        other: object
+
+    methods = {name: f for name, f in vars(Copy).items() if callable(f) and name[0] != "_"}
+    tasks = [compilable(type("Odd", (Fields,), methods))(np.array([0, 1, 1, 0]), field)]
+    with pytest.warns(UserWarning, match=f"field of type {type(field).__name__}"):
+        policy = online_aggrevate(tasks, Perceptron(bits=8)).policy
+        assert predict(tasks, policy)[0].actions == [0, 1, 1, 0]
+
+
+def test_a_signal_handler_that_is_set_during_a_run_stays():
+    def expert(self, state):
+        signal.signal(signal.SIGINT, mine)
+        return 0
+
+    usual, mine = signal.getsignal(signal.SIGINT), lambda *_: None
+    predict([type("Plain", (Copy,), {"expert": expert})(np.zeros(2))], EXPERT)
+    assert signal.signal(signal.SIGINT, usual) is mine
 
 
 def test_stop_ends_an_endless_loop_under_check_task_and_in_a_plain_task():

@@ -23,8 +23,6 @@ from l2s_teach.stop import STATE, holding_stop, listening, stop_held
 Class = TypeVar("Class", bound=type)
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-AFTER_A_CHANGE = "To compile it again, keep the change in the source, and restart the kernel."
-
 
 def jitable(function: Function) -> Function:
     """Let compiled code call this plain function."""
@@ -56,14 +54,14 @@ def compiled(function: Callable[..., Any], boundscheck: bool = True) -> Any:
 
     @wraps(function)
     def run(*arguments: Any) -> Any:
+        if kernel := STATE.memory.get((function, *map(type, arguments))):  # see machine_code
+            return holding_stop(kernel, arguments)
         source = run.__wrapped__  # %autoreload replaces this one, and not `function`
         if not can_compile():
             return source(*arguments)
-        if not STATE.listening:
-            with listening():
-                return run(*arguments)
-        kernel = machine_code(source, arguments, boundscheck)
-        return holding_stop(kernel, arguments) if kernel else source(*arguments)
+        with listening():
+            kernel = machine_code(source, arguments, boundscheck)
+            return holding_stop(kernel, arguments) if kernel else source(*arguments)
 
     notes.CALLEES[run] = notes.Callee(function, boundscheck)
     return run
@@ -89,8 +87,10 @@ def machine_code(
     if key not in STATE.memory:
         given = set(classes_with_methods(arguments))
         classes = frozenset(given.union(stands_for))
-        if name := dependencies(function, classes).first_change():
-            warn_uncompiled(f"It uses {name}, which has changed. {AFTER_A_CHANGE}")
+        needed = dependencies(function, classes)
+        if name := needed.first_change():
+            cure = "put the change in the library's source" if needed.all_ours else "keep it fixed"
+            warn_uncompiled(f"It uses {name}, which has changed. For speed, {cure} and restart.")
         # numba would take a subclass that it does not know for its parent.
         usable = not name and all(cls in OURS or "numba_type" in vars(cls) for cls in given)
         kernel = holding_stop(bridge().kernel, [function, classes, boundscheck]) if usable else None

@@ -5,7 +5,7 @@ Read when you need one:               online (and LOLS), mixtures (SEARN's polic
                                       (`predict`), training_data (held-out roll-ins), comparing,
                                       beam, beam_training, learners/, lattice/.
 Small examples:                       tightrope, bleu.
-Checks and speed, which you can skip: checking, collecting, fast, inputs, runs, schema.
+Checks and speed, which you can skip: checking, collecting, fast, inputs, remembering, runs, schema.
 """
 
 from l2s_teach.linear import hashed, valued

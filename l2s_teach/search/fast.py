@@ -33,6 +33,7 @@ from l2s_teach.compiling import (
 )
 from l2s_teach.compiling.notes import COMPILABLE
 from l2s_teach.linear import Floats, Ints, Weights
+from l2s_teach.search.inputs import where_it_happened
 from l2s_teach.search.learners.scoring import Linear, action_scores
 from l2s_teach.search.learners.training import OnlineLinear, update_in_turn
 from l2s_teach.search.policies import Draw, Expert, RandomNumber, action_at
@@ -45,6 +46,7 @@ from l2s_teach.search.pricing import (
     expert_choice,
     policy_at,
 )
+from l2s_teach.search.remembering import with_memory
 from l2s_teach.search.schema import Schema
 from l2s_teach.search.task import Situation, State, Task
 from l2s_teach.stop import holding_stop, listening
@@ -216,10 +218,11 @@ def fastest(function: Function, tasks: Sequence[Task]) -> Iterator[Function]:
 
     def interpreted(task: Task, *arguments: Any) -> Any:
         try:
-            return function(task, *arguments)
+            return function(
+                task, *[with_memory(x) if type(x) is RollOuts else x for x in arguments]
+            )
         except Exception as error:
-            place = next((k for k, other in enumerate(tasks) if other is task), None)
-            error.add_note(f"It happened in task {place} of the list: {task!r:.300}")
+            error.add_note(where_it_happened(error, task, tasks))
             raise
 
     def compiled(task: Task, *arguments: Any) -> Any:

@@ -6,6 +6,7 @@ from functools import wraps
 from inspect import signature
 from math import isclose, prod
 from numbers import Integral
+from traceback import walk_tb
 from typing import Any, TypeVar
 
 from numpy.random import Generator
@@ -90,6 +91,14 @@ def horizon_of(task: Task) -> int:
     if not 0 <= (horizon := task.horizon()) <= LONGEST_HORIZON:
         raise ValueError(f"A horizon must be between 0 and {LONGEST_HORIZON:,}, not {horizon}.")
     return horizon
+
+
+def where_it_happened(error: Exception, task: Task, tasks: Sequence[Task]) -> str:
+    """The task of an error, and the last state that the calls in its traceback were working on."""
+    place = next((k for k, other in enumerate(tasks) if other is task), None)
+    calls = [frame.f_locals for frame, _ in walk_tb(error.__traceback__)]
+    states = [f", in state {names['state']!r:.200}" for names in calls if "state" in names]
+    return f"It happened in task {place} of the list{''.join(states[-1:])}: {task!r:.200}"
 
 
 def rounds(count: int) -> range:

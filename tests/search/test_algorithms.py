@@ -1,5 +1,8 @@
 """The survey's Figure 2, from the general algorithms."""
 
+import inspect
+import re
+import sys
 from functools import partial
 from itertools import product
 
@@ -255,3 +258,10 @@ def test_only_differences_of_cost_matter_to_the_perceptron(shift):
 def test_misuse_gets_a_clear_error(call, message):
     with pytest.raises((TypeError, ValueError), match=message):
         call()
+
+
+def test_the_reading_path_needs_no_other_file_of_the_engine_before_the_algorithms():
+    path = ["task", "policies", "pricing", "episodes"]
+    for k, name in enumerate(path):
+        source = inspect.getsource(sys.modules[f"l2s_teach.search.{name}"])
+        assert set(re.findall(r"from l2s_teach\.search\.(\w+)", source)) <= set(path[:k])

@@ -221,3 +221,8 @@ def test_passing_over_equally_good_answers_puts_no_work_off():
         costs=None,
     )
     assert (report := check_task(task)) and "Warning" not in report.details
+
+
+def test_an_input_with_no_wrong_answer_passes_with_a_remark():
+    report = check_task(bits(loss=lambda *_: 1, costs=None))
+    assert report and "Every path has the same loss, 1" in report.details

@@ -130,6 +130,32 @@ def test_the_comparison_runs_the_methods_that_a_learner_allows():
     assert not any("online" in name for name in compare_methods(ropes[:2], others[:2], batch_only))
 
 
+@pytest.mark.parametrize("interpolate", [one_step, BetaMixture(0.5)])
+def test_roll_outs_that_remember_their_choices_give_the_same_costs(interpolate):
+    class Forgetful(Linear):
+        pass
+
+    ropes, rng = tightropes(3, 8, 0.3), np.random.default_rng(0)
+    weights, costs = rng.normal(size=(2, 64)), []
+    for kind in (Linear, Forgetful):
+        policy = interpolate(interpolate(EXPERT, kind(weights[0])), kind(weights[1]))
+        costs.append([s.costs.tolist() for s in collect(ropes, policy, policy)])
+    assert costs[0] == costs[1]
+
+
+def test_a_classifier_with_its_own_act_rolls_in_by_it():
+    class Contrary(Linear):
+        act = Last.act
+
+    path = collect(rope(), Contrary(np.zeros(8)), EXPERT)  # it always climbs
+    assert [s.state.on_rope for s in path] == [True, False, True, False]
+
+
+def test_names_in_an_array_are_hashed_like_names_in_a_list():
+    for names in (["a", "b"], [["a", "b"], ["c", "d"]]):
+        assert hashed(np.array(names)).tolist() == hashed(names).tolist()
+
+
 def test_the_examples_of_the_docs_run():
     page = (Path(__file__).parents[2] / "docs" / "library.md").read_text(encoding="utf-8")
     names = {}

@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 from functools import partial
 from pathlib import Path
 
@@ -74,6 +76,22 @@ def test_a_file_of_version_1_still_opens_and_tags():
     assert tags == "DET NOUN VERB DET ADJ NOUN PUNCT".split()
 
 
+def test_files_of_version_2_still_open_and_work():
+    """Never write these files again. Release 0.3.0 trained them on the bundled English sample."""
+    sample, folder = load_sample("en"), SAVED.parent
+    assert Tagger(load_policy(folder / "searn_v2.npz")).tag(sample[0].words) == [*sample[0].tags]
+    found = viterbi_search(tagging_tasks(sample), load_policy(folder / "first_order_v2.npz"))
+    assert sum(outcome.loss for outcome in found) == 0
+    parser = load_model(folder / "parser_v2.npz", Parser)
+    assert [s.heads for s in parser.parse_all(sample)] == [s.heads for s in sample]
+
+
+@pytest.mark.slow
+def test_a_file_opens_even_if_its_class_has_not_been_imported():
+    program = "import sys; from l2s_teach.search import load_policy; load_policy(sys.argv[1])"
+    subprocess.run([sys.executable, "-c", program, SAVED.parent / "first_order_v2.npz"], check=True)
+
+
 def test_a_cut_or_foreign_file_is_refused(tmp_path):
     path, content = tmp_path / "model.npz", SAVED.read_bytes()
     for size in np.linspace(0, len(content) - 1, 12).astype(int):
@@ -91,8 +109,18 @@ def test_a_cut_or_foreign_file_is_refused(tmp_path):
 
 def test_a_failed_save_keeps_the_old_file(tmp_path):
     save_policy(EXPERT, tmp_path / "model.npz")
-    with pytest.raises(TypeError, match="not Lookup"):
+    with pytest.raises(TypeError, match="not Lookup.* use pickle"):
         save_policy(Lookup({}), tmp_path / "model.npz")
+    for no_model in (
+        None,
+        3,
+        "model.npz",
+        [],
+        np.zeros(2),
+        aggrevate([survey_lattice()], ExactLearner()),
+    ):
+        with pytest.raises(TypeError, match="Pass a run's .policy"):
+            save_model(no_model, tmp_path / "model.npz")
     assert [load_policy(path) for path in tmp_path.iterdir()] == [EXPERT]
 
 

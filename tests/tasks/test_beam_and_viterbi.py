@@ -1,5 +1,6 @@
 """Viterbi against brute force; the compiled beam against the interpreted one."""
 
+from functools import partial
 from itertools import product
 
 import numpy as np
@@ -97,3 +98,11 @@ def test_the_compiled_beam_learns_and_finds_what_the_interpreted_one_does(make_t
         found = actions(beam_search(tasks, policy, width))
         assert found == actions(beam_search(hidden, policy, width))
         assert width > 1 or found == actions(predict(hidden, policy))
+
+
+@pytest.mark.parametrize("train", [structured_perceptron, partial(train_for_beam, width=2)])
+def test_training_on_whole_paths_follows_the_learners_passes_and_cap(train):
+    tasks = tagging_tasks(SAMPLE)
+    plain, capped = (train(tasks, Perceptron(3, bits=10, cap=cap)) for cap in (np.inf, 0.5))
+    assert len(plain.history) == 3 and plain.policy.weights.any()
+    assert np.array_equal(capped.policy.weights, plain.policy.weights / 2)

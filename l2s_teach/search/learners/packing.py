@@ -57,13 +57,22 @@ def pack(situations: Sequence[Situation]) -> tuple[Packed, np.ndarray]:
     codes = list(map(action_codes, lists.values()))
     counts = np.array(list(map(len, codes)))
     places["actions"], places["first_code"] = counts[which], starts(counts)[which]
-    if places["actions"].tolist() != list(map(len, costs)):
-        raise ValueError("A situation needs exactly one cost for each action.")
+    flat_costs = np.concatenate(costs, dtype=float)
+    if places["actions"].tolist() != list(map(len, costs)) or not np.isfinite(flat_costs).all():
+        bad = next(s for s in situations if not has_sound_costs(s))
+        raise ValueError(
+            f"State {bad.state!r:.200} has the costs {bad.costs} for {len(bad.actions)} actions."
+            " Make `loss` or `costs` give exactly one finite number for each action."
+        )
     places["first_cost"] = starts(places["actions"])
 
     importance = np.array([s.weight for s in situations], float)
     places["importance"] = importance / importance.mean()
-    return Packed(flat, values, np.concatenate(codes), np.concatenate(costs, dtype=float)), places
+    return Packed(flat, values, np.concatenate(codes), flat_costs), places
+
+
+def has_sound_costs(situation: Situation) -> bool:
+    return len(situation.costs) == len(situation.actions) and all(np.isfinite(situation.costs))
 
 
 def starts(sizes: Ints) -> Ints:

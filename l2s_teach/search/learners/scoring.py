@@ -32,11 +32,12 @@ def action_scores(weights: Floats, features: Ints, codes: Ints, values: Any = No
     rows, scores = np.atleast_2d(features), np.zeros(len(codes))
     if len(rows) != 1 and len(rows) != len(codes):
         raise ValueError("features must give one row for the state, or one for each action.")
-    for j in range(rows.shape[1]):
-        for k in range(len(codes)):
-            row, code = row_and_code(len(rows), k, codes[k])
+    for k in range(len(codes)):
+        (row, code), total = row_and_code(len(rows), k, codes[k]), 0.0
+        for j in range(rows.shape[1]):
             weight = float(weights[slot(rows[row, j], code, len(weights))])
-            scores[k] += value_of(values, row, j) * weight
+            total += value_of(values, row, j) * weight
+        scores[k] = total
     return scores
 
 
