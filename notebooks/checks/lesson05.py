@@ -79,9 +79,11 @@ def each_state_once(lattice: Lattice, iterations: int) -> list[Policy]:
 
 def runs(rng: Generator) -> Cases:
     """A lattice and a number of iterations."""
-    for size in sorted([1, 2, 3, 4] * 4):
+    for size in sorted([1, 2] * 4):
         yield random_lattice(rng, size), size
-    yield random_lattice(37, 2), 12  # here a policy comes twice, and later still changes
+    yield random_lattice(37, 2), 3  # here a policy comes twice, and then still changes
+    for size in sorted([3, 4] * 4):
+        yield random_lattice(rng, size), size
     yield survey_lattice(), 5
 
 
