@@ -55,15 +55,16 @@ class Lesson:
         self.html = "\n".join(out.get("data", {}).get("text/html", "") for out in outputs)
         self.text = "\n".join(out.get("text", "") for out in outputs)
 
-    def table(self, *headings: str) -> SavedTable:
-        """The table that has these headings."""
+    def table(self, *headings: str, row: str | None = None) -> SavedTable:
+        """The table that has these headings and, if one is named, this row."""
         tables = []
         for markup in re.findall("<table><thead>.*?</table>", self.html, re.DOTALL):
-            rows = ElementTree.fromstring(markup).iter("tr")
-            header, *body = [["".join(cell.itertext()) for cell in row] for row in rows]
-            if set(headings) <= set(header):
+            lines = ElementTree.fromstring(markup).iter("tr")
+            header, *body = [["".join(cell.itertext()) for cell in line] for line in lines]
+            if set(headings) <= set(header) and row in [None, *(cells[0] for cells in body)]:
                 tables.append(SavedTable(header, body))
-        return the_only(tables, f"table in {self.name} with the headings {list(headings)}")
+        wanted = f"the headings {list(headings)}" + (f" and the row {row!r}" if row else "")
+        return the_only(tables, f"table in {self.name} with {wanted}")
 
     def picture(self, words: str) -> Svg:
         """The picture, plot or widget's still picture whose description holds these words."""

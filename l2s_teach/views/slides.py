@@ -7,12 +7,16 @@ from l2s_teach.corpus import Sentence
 from l2s_teach.ordering import OrderScores
 from l2s_teach.search import Lattice, Separator, Situation
 from l2s_teach.search.task import State
+from l2s_teach.tasks.parsing import heads_of, stack_of
 from l2s_teach.views import svg
+from l2s_teach.views.arcs import Arc, arc_diagram
 from l2s_teach.views.boxes import END, MIDDLE, Box, bar, beside, figure, grid, label, stack
 from l2s_teach.views.lattice import Layout, Marks
 from l2s_teach.views.plane import Plane
 from l2s_teach.views.svg import BLUE, GREY, INK, ORANGE, PAPER, PURPLE, Svg
+from l2s_teach.views.transitions import oracle, position
 from l2s_teach.views.word_rows import bigrams, phrase, scored_row, threaded
+from l2s_teach.views.words import word_row
 
 
 def large_lattice(
@@ -65,6 +69,26 @@ def trellis(words: Sequence[str], tags: Sequence[str], path: Sequence[str]) -> S
         shapes += svg.text(at[t, tags[0]][0], 14, word, "middle", font_size=15, font_weight="bold")
     box = Box(shapes, 130 * len(words) - 70, 38 * len(tags) + 12)
     return figure(f"Every way to tag: {' '.join(words)}", box)
+
+
+def parser_picture(sentence: Sentence, taken: Sequence[int]) -> Svg:
+    """A transition parser's stack and buffer, and the gold arcs: built, within reach or lost."""
+    task, state = position(sentence, taken)
+    built, best = heads_of(state), heads_of(oracle(task, state)[1])
+    arcs = []
+    for k, head in enumerate(sentence.heads or ()):
+        if built[k] == head:
+            arcs.append(Arc(head, k + 1, "", BLUE, thickness=2))
+        elif best[k] == head:
+            arcs.append(Arc(head, k + 1, "", GREY, "4 3"))
+        else:
+            arcs.append(Arc(head, k + 1, "lost", ORANGE, "2 2", 2))
+    names = ["", *sentence.words, "ROOT"]
+    lists = {"Stack": [names[k] for k in stack_of(state)], "Buffer": names[state[1] :]}
+    memory = [beside(label(name, bold=True), word_row(words)) for name, words in lists.items()]
+    said = "; ".join(f"{name}: {' '.join(words)}" for name, words in lists.items())
+    diagram = arc_diagram(sentence.words, arcs, column=66)
+    return figure(said, diagram, beside(*memory, gap=24), gap=14, align=MIDDLE)
 
 
 def reversal_picture(sentence: Sentence, scores: OrderScores, start: int, end: int) -> Svg:
