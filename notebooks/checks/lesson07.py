@@ -124,7 +124,18 @@ EXERCISES = {
     "7.2": Exercise(
         corrected,
         history_cases,
-        {"The previous label must be the gold one, not the tagger's own.": uncorrected},
+        {
+            "The previous label must be the gold one, not the tagger's own.":
+                uncorrected,
+            "Use the gold label of the word before, not that of the word itself.":
+                lambda solve, gold: solve(gold=gold[1:]),
+            "Use the gold label of the word before. The first word has none, so it gets 'start'.":
+                lambda words, gold, guess: [guess[pair] for pair in zip(gold, words)],
+            "The first word's previous label is 'start'. In Python, gold[-1] is the last label.":
+                lambda words, gold, guess: [guess[gold[i - 1], w] for i, w in enumerate(words)],
+            "Return the classifier's own labels. The gold ones go only into its history.":
+                lambda words, gold, guess: gold,
+        },
     ),
     "7.3": Exercise(
         replay,

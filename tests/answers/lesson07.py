@@ -75,6 +75,14 @@ def wrong_7_2_current_gold_as_history(words, gold, guess):
     return [guess[gold[i] if i else "start", word] for i, word in enumerate(words)]
 
 
+def wrong_7_2_pairs_each_word_with_its_own_gold(words, gold, guess):
+    return [guess[label, word] for word, label in zip(words, gold)]
+
+
+def wrong_7_2_returns_the_corrections(words, gold, guess):
+    return list(gold)
+
+
 def wrong_7_2_wraps_round_at_the_start(words, gold, guess):
     return [guess[gold[i - 1], word] for i, word in enumerate(words)]
 
@@ -190,6 +198,10 @@ def wrong_7_4_assumes_an_s1(stack, buffer, gold):
 ADVICE = {
     "wrong_7_1_step_of_one": "The step is the rival's cost, not 1.",
     "wrong_7_2_feeds_back_its_own_labels": "The previous label must be the gold one,",
+    "wrong_7_2_current_gold_as_history": "not that of the word itself",
+    "wrong_7_2_pairs_each_word_with_its_own_gold": "The first word has none",
+    "wrong_7_2_returns_the_corrections": "Return the classifier's own labels.",
+    "wrong_7_2_wraps_round_at_the_start": "gold[-1] is the last label",
     "wrong_7_3_right_head_is_the_previous_word": "RIGHT's head is the word under s0 in the",
     "wrong_7_3_left_head_is_the_next_word": "LEFT's head is the first word of the",
 }
