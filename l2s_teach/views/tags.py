@@ -104,7 +104,7 @@ class TaggerWidget(Widget):
 
 
 class DerailWidget(Widget):
-    """Word by word: a tagger trained on the expert's path, its control, and AggreVaTe's."""
+    """Word by word: a tagger trained by imitation, its control, and one trained by DAgger."""
 
     def __init__(self, imitator: Tagger, explorer: Tagger, sentence: str, language: str) -> None:
         super().__init__()
@@ -126,9 +126,9 @@ class DerailWidget(Widget):
         (task,) = labelling_tasks([words], [[truth] * len(words)], names)
         classifier: Any = self.imitator.policy
         rows = {
-            "Expert's path": self.imitator.tag(words),
+            "Imitation": self.imitator.tag(words),
             "… history corrected": [names[k] for k in with_gold_history(task, classifier)],
-            "AggreVaTe": self.explorer.tag(words),
+            "DAgger": self.explorer.tag(words),
         }
         shown = {name: labels[: self.read.value] for name, labels in rows.items()}
         return labels_picture(words, shown, truth)
