@@ -13,7 +13,7 @@ import numpy as np
 from l2s_teach.compiling import jitable, unchecked
 from l2s_teach.corpus import TAGS, Sentence, check_trees
 from l2s_teach.corpus.sentence import checked_tags
-from l2s_teach.linear import Floats, Ints, Weights, combine, hashed, zero_weights
+from l2s_teach.linear import Floats, Ints, Weights, combine, hashed, slot, zero_weights
 from l2s_teach.progress import progress_bar
 from l2s_teach.saving import savable
 from l2s_teach.stop import listening
@@ -89,9 +89,8 @@ def arc_features(sentence: Described, h: int, d: int, features: Ints) -> int:
         features[template_count + k] = pair + 2 * length + direction
     count, ends = 2 * template_count, combine(combine(tags[h], tags[d]), direction)
     for word in range(left + 1, right):
-        if last_same[word] <= left:  # no earlier word between h and d has this tag
-            features[count] = ends + tags[word]
-            count += 1
+        features[count] = ends + tags[word]
+        count += int(last_same[word] <= left)  # keep it if no earlier word in between has this tag
     return count
 
 
@@ -103,13 +102,13 @@ def _feature_buffer(sentence: Described) -> Ints:
 @unchecked
 def _arc_scores(weights: Floats, sentence: Described) -> np.ndarray:
     """scores[h, d] = w · φ(h → d), which is the sum of the weights of the arc's features."""
-    size, features, mask = len(sentence.tags), _feature_buffer(sentence), len(weights) - 1
+    size, features = len(sentence.tags), _feature_buffer(sentence)
     scores = np.zeros((size, size))
     for h in range(size):
         for d in range(1, size):
             score = 0.0
             for k in range(arc_features(sentence, h, d, features)):
-                score += float(weights[features[k] & mask])
+                score += float(weights[slot(features[k], 0, len(weights))])
             scores[h, d] = score
     return scores
 
