@@ -66,7 +66,7 @@ def test_an_answer_survives_a_new_build_a_reload_and_a_download(page, site, brow
         site.build()
     page.evaluate("void jupyterapp.commands.execute('notebook:restart-kernel')")
     page.locator(".jp-Dialog .jp-mod-accept").click()
-    output = type_in_cell(page, "score = bleu", "import l2s_teach.new\n6 * 7")
+    output = type_in_cell(page, "course_map()", "import l2s_teach.new\n6 * 7")
     expect(output).to_contain_text("42")
     wait_until_saved(page)
 
