@@ -79,7 +79,7 @@ def _without_subtypes(labels: tuple[str, ...]) -> tuple[str, ...]:
     return tuple([label.partition(":")[0] for label in labels])
 
 
-@lru_cache(maxsize=2048)  # an experiment parses the same sentences many times
+@lru_cache(maxsize=8192)  # an experiment parses the same sentences many times
 def without_analysis(lines: str) -> str:
     """CoNLL-U text with no tree (HEAD, DEPREL) and no enhanced graph (DEPS, empty nodes).
 

@@ -5,6 +5,7 @@ The arc h → d goes from a head h to its dependent d. Words count from 1, and w
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import product
 from typing import NamedTuple
 
@@ -38,30 +39,53 @@ class Described(NamedTuple):
     last_same: Ints  # [word]: the last word before it that has the same tag, or 0
 
 
-def describe(tags: Sequence[str], words: Sequence[str] | None = None) -> Described:
-    """Take every view of every word once, so that an arc only has to pair them."""
-    tags, templates = ["root", *checked_tags(tags)], TEMPLATES
-    views = {
+def tag_views(tags: Sequence[str]) -> dict[str, Ints]:
+    """Each word under each view that reads only tags, hashed."""
+    return {
         "nothing": hashed([""] * len(tags)),
         "tag": hashed(tags),
         "previous tag and tag": hashed(list(zip(["edge", *tags], tags))),
         "tag and next tag": hashed(list(zip(tags, [*tags[1:], "edge"]))),
     }
-    if words is not None:
-        words, templates = ["", *(word.lower() for word in words)], TEMPLATES + WORD_TEMPLATES
-        views["word"] = hashed(words)
-        views["tag and ending"] = hashed([(tag, word[-2:]) for tag, word in zip(tags, words)])
-        views["previous word and tag"] = hashed(list(zip(["", *words], tags)))
-        views["tag and next word"] = hashed(list(zip(tags, [*words[1:], ""])))
-    as_head = np.array([views[view] for view, _ in templates]).T.copy()
-    as_dependent = np.array([views[view] for _, view in templates]).T.copy()
-    as_head = combine(as_head, np.arange(len(templates)))  # no two templates share a feature
+
+
+def word_views(tags: Sequence[str], words: Sequence[str]) -> dict[str, Ints]:
+    """The same for the views that read words."""
+    return {
+        "word": hashed(words),
+        "tag and ending": hashed([(tag, word[-2:]) for tag, word in zip(tags, words)]),
+        "previous word and tag": hashed(list(zip(["", *words], tags))),
+        "tag and next word": hashed(list(zip(tags, [*words[1:], ""]))),
+    }
+
+
+def both_ends(views: dict[str, Ints], templates: list[tuple[str, str]]) -> Ints:
+    """[word, 0, k] is the word as template k sees a head, and [word, 1, k] as a dependent."""
+    ends = np.array([[views[head], views[dependent]] for head, dependent in templates]).T
+    ends[:, 0] = combine(ends[:, 0], np.arange(len(templates)))  # no two templates share a feature
+    return ends
+
+
+@cache
+def ends_in_context(previous: str, tag: str, following: str) -> Ints:
+    """`both_ends` of a word, if only tags are read. There are few contexts, so we remember them."""
+    return both_ends(tag_views([previous, tag, following]), TEMPLATES)[1].copy()
+
+
+def describe(tags: Sequence[str], words: Sequence[str] | None = None) -> Described:
+    """Take every view of every word once, so that an arc only has to pair them."""
+    tags = ["root", *checked_tags(tags)]
+    if words is None:
+        ends = np.array(list(map(ends_in_context, ["edge", *tags], tags, [*tags[1:], "edge"])))
+    else:
+        views = tag_views(tags) | word_views(tags, ["", *(word.lower() for word in words)])
+        ends = both_ends(views, TEMPLATES + WORD_TEMPLATES)
     last_same, last_seen = [], dict.fromkeys(TAG_NUMBERS, 0)
     for word, tag in enumerate(tags):
         last_same.append(last_seen[tag])
         last_seen[tag] = word
     numbers = np.array([TAG_NUMBERS[tag] for tag in tags], np.int64)
-    return Described(as_head, as_dependent, numbers, np.array(last_same, np.int64))
+    return Described(ends[:, 0].copy(), ends[:, 1].copy(), numbers, np.array(last_same, np.int64))
 
 
 @jitable
