@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from jupyter_client.manager import start_new_kernel
 
 from l2s_teach.exercises import assignment
 from l2s_teach.exercises.assignment import at_least, at_most, close_to, expect, one_of, run_test
@@ -74,3 +75,31 @@ def test_under_nbgrader_a_test_that_does_not_pass_raises(monkeypatch):
     monkeypatch.setenv("NBGRADER_EXECUTION", "autograde")
     with pytest.raises(NotImplementedError):
         run_test(lambda: double(None))
+
+
+@pytest.mark.slow
+def test_an_answer_that_no_longer_runs_no_longer_passes():
+    manager, client = start_new_kernel()
+
+    def run(cell, code):
+        """Run a cell as JupyterLab does, with its ID."""
+        content = {"code": code, "silent": False, "user_expressions": {"said": "verdict"}}
+        request = client.session.msg("execute_request", content, metadata={"cellId": cell})
+        client.shell_channel.send(request)
+        while (reply := client.get_shell_msg(timeout=120))["msg_type"] != "execute_reply":
+            pass
+        return str(reply["content"].get("user_expressions"))
+
+    def run_all(answer):
+        run("imports", "from l2s_teach.exercises.assignment import expect, run_test")
+        run("answer", answer)
+        return run("test", "def test():\n    expect(double(3), 6)\nverdict = run_test(test)")
+
+    try:
+        for wrong in ("def double(x) return 2 * x", "def twice(x): return 2 * x"):
+            assert "Passed" in run_all("def double(x): return 2 * x")
+            assert "Passed" in run_all("def double(x): return x + x")
+            assert "is not defined" in run_all(wrong)
+    finally:
+        client.stop_channels()
+        manager.shutdown_kernel(now=True)

@@ -14,6 +14,7 @@ from types import FrameType
 from typing import Any
 
 import numpy as np
+from IPython.core.getipython import get_ipython
 
 from l2s_teach.exercises.checker import FAILED, NOT_ATTEMPTED, PASSED, Verdict
 from l2s_teach.exercises.values import shown
@@ -126,3 +127,40 @@ def tally(tests: int) -> None:
     if tests > len(LAST_RESULTS):
         print(f"{tests - len(LAST_RESULTS)} not run. Choose Run → Run All Cells.")
     print("Hidden tests remain: a test earns its marks only if its hidden cases pass too.")
+
+
+class OldDefinitions:
+    """When a cell runs again, forget each function and class that it no longer defines.
+
+    Or else a test would still pass, on the old version, after a syntax error in an answer.
+    """
+
+    def __init__(self, names: dict[str, Any]) -> None:
+        self.names, self.before = names, dict(names)
+        self.by_cell: dict[str, dict[str, Any]] = {}
+
+    def before_cell(self, _: object) -> None:
+        self.before = dict(self.names)
+
+    def after_cell(self, result: Any) -> None:
+        if cell := result and result.info and result.info.cell_id:  # not every editor sends it
+            for name, old in self.by_cell.get(cell, {}).items():
+                if self.names.get(name) is old:
+                    del self.names[name]
+            self.by_cell[cell] = {
+                name: value
+                for name, value in self.names.items()
+                if value is not self.before.get(name) and is_own_definition(name, value)
+            }
+
+
+def is_own_definition(name: str, value: object) -> bool:
+    """Whether `def` or `class` made this name in the notebook."""
+    parts = (getattr(value, part, None) for part in ("__module__", "__name__"))
+    return callable(value) and tuple(parts) == ("__main__", name)
+
+
+if shell := get_ipython():
+    definitions = OldDefinitions(shell.user_ns)
+    shell.events.register("pre_run_cell", definitions.before_cell)
+    shell.events.register("post_run_cell", definitions.after_cell)
