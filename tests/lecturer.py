@@ -23,17 +23,27 @@ def require(is_there, reason):
         (pytest.fail if os.environ.get("CI", "").lower() == "true" else pytest.skip)(reason)
 
 
+def require_nbgrader():
+    require(find_spec("nbgrader"), "needs nbgrader: run `uv sync --group teacher`")
+
+
 def new_course(folder, release=None):
     """A copy of the course. Where there is no bubblewrap, its confinement is turned off."""
-    require(find_spec("nbgrader"), "needs nbgrader: run `uv sync --group teacher`")
+    require_nbgrader()
     for part in ("source", "marking"):
         shutil.copytree(COURSE / part, folder / part)
-    settings = (COURSE / "nbgrader_config.py").read_text(encoding="utf-8")
-    settings += "" if CAN_CONFINE else "c.Confinement.enabled = False\n"
-    (folder / "nbgrader_config.py").write_text(settings, encoding="utf-8")
+    for file in ("nbgrader_config.py", "nbgrader_config.json", "settings.py"):
+        shutil.copy(COURSE / file, folder)
+    if not CAN_CONFINE:
+        add_setting(folder, "c.Confinement.enabled = False")
     if release:
         nbgrader(folder, "generate_assignment", release)
     return folder
+
+
+def add_setting(course, line, file="settings.py"):
+    with (course / file).open("a", encoding="utf-8") as settings:
+        print(line, file=settings)
 
 
 def nbgrader(course, *words, succeeds=True, **variables):

@@ -9,6 +9,8 @@ import pytest
 from l2s_teach.exercises.assignment import LAST_RESULTS
 from tests.lecturer import COURSE, exported, hand_in, named, nbgrader, new_course, read, solved
 
+pytestmark = pytest.mark.slow
+
 NAMES = sorted(notebook.stem for notebook in COURSE.glob("source/*/*.ipynb"))
 WITH_TREEBANKS = ("arc_eager", "events")
 
@@ -92,7 +94,7 @@ def test_the_solution_gets_every_automatic_mark_and_a_blank_none(course, name, r
 
     # The marker sees the guide, and each figure that it has in bold is one that the run printed.
     guide = named(marked)["question-experiment"].source.partition("Marking guide")[2]
-    quoted = set(re.findall(r"\*\*(\d[\d.]*)%?\*\*", guide))
+    quoted = set(re.findall(r"<strong>(\d[\d.]*)%?</strong>", guide))
     outputs = [o for c in marked.cells if "experiment" in c.id for o in c.get("outputs", [])]
     printed = " ".join(o.get("text") or o.data.get("text/plain", "") for o in outputs)
     assert quoted and quoted <= set(re.findall(r"\d+(?:\.\d+)?", printed)), printed

@@ -16,11 +16,16 @@ from l2s_teach.corpus.treebanks import data_folder
 from l2s_teach.files import PACKAGE
 
 SYSTEM = [*map(Path, "/usr /bin /lib /lib64 /etc/alternatives /etc/fonts /etc/ld.so.cache".split())]
-ADVICE = """Nothing was marked, because students' code cannot be confined here: {}
-On Linux, install bubblewrap (apt install bubblewrap). Or mark on a machine that holds nothing
-else, with this line in nbgrader_config.py:
+APPARMOR = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
+CANNOT = "Nothing was marked, because students' code cannot be confined here: {}\n"
+ADVICE = """On Linux, install bubblewrap (apt install bubblewrap). Or mark on a machine that holds
+nothing else, with this line in settings.py:
     c.Confinement.enabled = False
 "Confinement" in docs/assignments.md says more."""
+APPARMOR_ADVICE = """AppArmor restricts bubblewrap on this machine. On Ubuntu 24.04, allow it with:
+    sudo apt install apparmor-profiles
+    sudo cp /usr/share/apparmor/extra-profiles/bwrap-userns-restrict /etc/apparmor.d/
+    sudo apparmor_parser -r /etc/apparmor.d/bwrap-userns-restrict"""
 
 
 class Confinement(Configurable):
@@ -29,8 +34,8 @@ class Confinement(Configurable):
     enabled = Bool(True, help="If false, students' code has all your permissions.").tag(config=True)
     gigabytes = Float(4, help="The most memory that a kernel may ask for.").tag(config=True)
 
-    def python(self, scratch: Path, course: Path) -> list[str]:
-        """A command for a Python that starts in scratch/work, and can write only in scratch."""
+    def python(self, scratch: Path, work: Path, course: Path) -> list[str]:
+        """A command for a Python that can write only in `scratch`, and starts in `work` there."""
         if not self.enabled:
             return [sys.executable]
         words = ["--unshare-all", "--cap-drop", "ALL", "--die-with-parent"]
@@ -41,7 +46,7 @@ class Confinement(Configurable):
         words += read_only(visible(), course)
         compiled = user_cache_path("l2s-teach") / "compiled"  # saves time, if it is there
         words += ["--ro-bind-try", str(compiled), "/tmp/.cache/l2s-teach/compiled"]
-        words += ["--remount-ro", "/dev", "--remount-ro", "/", "--chdir", str(scratch / "work")]
+        words += ["--remount-ro", "/dev", "--remount-ro", "/", "--chdir", str(work)]
         variables = {
             "PATH": os.defpath,
             "HOME": "/tmp",
@@ -62,12 +67,15 @@ class Confinement(Configurable):
         if not self.enabled:
             return None
         if not shutil.which("bwrap"):
-            return ADVICE.format("bubblewrap is not installed.")
+            return CANNOT.format("bubblewrap is not installed.") + ADVICE
         with TemporaryDirectory() as scratch:
-            Path(scratch, "work").mkdir()
-            trial = [*self.python(Path(scratch), course), "-c", "import ipykernel, l2s_teach"]
+            python = self.python(Path(scratch), Path(scratch), course)
+            trial = [*python, "-c", "import ipykernel, l2s_teach"]
             done = subprocess.run(trial, capture_output=True, text=True)
-        return ADVICE.format(done.stderr.strip()) if done.returncode else None
+        if not done.returncode:
+            return None
+        is_restricted = APPARMOR.exists() and APPARMOR.read_text().strip() == "1"
+        return CANNOT.format(done.stderr.strip()) + (APPARMOR_ADVICE if is_restricted else ADVICE)
 
 
 def user_packages() -> list[str]:

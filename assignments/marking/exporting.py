@@ -1,77 +1,76 @@
-"""The CSV of marks. A score is final, and anything else is an empty cell and a status."""
+"""`export`: the CSV of marks. A score is final, and anything else is an empty cell and a status."""
 
-import csv
-import re
 from collections import Counter
-from io import StringIO
 from pathlib import Path
 from typing import Any
 
 from nbgrader.api import Gradebook
 from nbgrader.plugins import ExportPlugin
+from traitlets import CUnicode
+from traitlets.config import Configurable
 
+from l2s_teach.commands.spreadsheet import as_text, write_csv
 from l2s_teach.files import write_whole
-from marking.cells import Assignment, load_assignment
-from marking.standing import Standing, Status, standing
-from marking.submissions import LATE, submitted_folders
+from marking.assignment import Assignment, released
+from marking.sheets import WrongSheet, filled
+from marking.standing import Status, standing
+from marking.submissions import LATE
 
 COLUMNS = "assignment student_id score max_score automatic written status".split()
-MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
-# What a spreadsheet would change: a formula, a truth value, a number, a time or a date.
-NOT_TEXT = re.compile(rf"[-=+@'\s].*|true|false|(?=.*\d)([-+\d\s.,:/%$e]|{MONTH})+", re.I | re.S)
+
+
+class Sheet(Configurable):
+    """The platform's own sheet, which `export` fills in when it is given."""
+
+    file = CUnicode(help="The CSV file that was downloaded.").tag(config=True)
+    column = CUnicode(help="Canvas's title or number for the assignment.").tag(config=True)
 
 
 class FinalMarks(ExportPlugin):
     """One row for each student and assignment. Prints how many have each status."""
 
     def export(self, gradebook: Gradebook) -> None:
-        course = self.parent.coursedir
-        names = [released.name for released in gradebook.assignments if released.notebooks]
-        if unknown := set(map(str, self.assignment)) - set(names):
+        course, sheet = self.parent.coursedir, Sheet(parent=self)
+        every = {n: Assignment(n, gradebook, course, self.config) for n in released(gradebook)}
+        names, only = [*map(str, self.assignment or every)], [*map(str, self.student)]
+        if unknown := set(names) - set(every):
             self.parent.fail("The gradebook has no assignment %s.", ", ".join(sorted(unknown)))
-        folders = {name: submitted_folders(course, name) for name in names}
-        everyone = {student.id for student in gradebook.students}.union(*folders.values())
-        rows = []
-        for name in map(str, self.assignment or names):
-            assignment, counts = load_assignment(gradebook, course, name), Counter[str]()
-            for student in sorted(map(str, self.student or everyone)):
-                found = standing(gradebook, course, assignment, student)
-                status = str(found.status)
-                if found.status is Status.MARKED and (folders[name][student] / LATE).exists():
-                    status += " (late)"
-                if found.remark:
-                    print(f"{name}, {student}: {status}: {found.remark}")
-                counts[status] += 1
-                row = {"assignment": name, "student_id": as_text(student), "status": status}
-                rows.append(row | marks(found, assignment))
-            tally = ", ".join(f"{count} {status}" for status, count in counts.most_common())
-            print(f"{name}: {tally or 'no students'}")
-        write_csv(Path(self.to or "grades.csv"), rows)
+        to = Path(self.to or "grades.csv")
+        if sheet.file:
+            if len(names) != 1:
+                self.parent.fail("A sheet is for one assignment. Name it with --assignment.")
+            self.fill_in(sheet, every[names[0]], only or every[names[0]].students, to)
+            return
+        everyone = {s.id for s in gradebook.students}.union(*(a.students for a in every.values()))
+        students = sorted(only or everyone)
+        write_csv(to, [row for name in names for row in rows(every[name], students)], COLUMNS)
+
+    def fill_in(self, sheet: Sheet, assignment: Assignment, students: list[str], to: Path) -> None:
+        scores = {s: row.get("score") for s, row in zip(students, rows(assignment, students))}
+        title, most = sheet.column or assignment.name, assignment.max_score
+        try:
+            downloaded = Path(sheet.file).expanduser().read_bytes()
+            content, report = filled(downloaded, scores, title, most, assignment.platform)
+        except (OSError, WrongSheet) as reason:
+            self.parent.fail("%s was not filled in: %s.", sheet.file, reason)
+        write_whole(to, content)
+        print(*report, f"Upload {to}.", sep="\n")
 
 
-def marks(found: Standing, assignment: Assignment) -> dict[str, float]:
-    """Those of a row's numbers that are final."""
-    given = assignment.given
-    numbers = {"max_score": sum(cell.marks or 0 for cell in given.values())}
-    if found.marked and found.is_autograded:
-        scores = {grade.name: grade.score for grade in found.marked.grades}
-        numbers["automatic"] = sum(scores[name] for name in scores if given[name].is_test)
-        if found.status is Status.MARKED:
-            numbers["written"] = sum(scores[name] for name in scores if not given[name].is_test)
-            penalty = found.marked.late_submission_penalty or 0
-            numbers["score"] = max(0, sum(scores.values()) - penalty)
-    return {column: round(float(number), 6) for column, number in numbers.items()}
-
-
-def as_text(student: str) -> str:
-    """An ID, after an apostrophe if a spreadsheet would change it. 20271234 comes to no harm."""
-    is_safe = re.fullmatch(r"[1-9][0-9]{0,10}", student) or not NOT_TEXT.fullmatch(student)
-    return student if is_safe else f"'{student}"
-
-
-def write_csv(path: Path, rows: list[dict[str, Any]]) -> None:
-    writer = csv.DictWriter(file := StringIO(), COLUMNS)
-    writer.writeheader()
-    writer.writerows(rows)
-    text = file.getvalue()  # Excel reads accents as UTF-8 only after a byte order mark
-    write_whole(path, text.encode("utf-8" if text.isascii() else "utf-8-sig"))
+def rows(assignment: Assignment, students: list[str]) -> list[dict[str, Any]]:
+    """The students' rows of the CSV. Prints each remark, and how many rows have each status."""
+    table, name = list[dict[str, Any]](), assignment.name
+    for student in students:
+        found = standing(assignment, student)
+        status = str(found.status)
+        if status == Status.MARKED and (assignment.folder("submitted", student) / LATE).exists():
+            status += " (late)"
+        if found.remark:
+            print(f"{name}, {student}: {status}: {found.remark}")
+        numbers = {"score": found.score, "automatic": found.automatic, "written": found.written}
+        row = {column: round(float(n), 6) for column, n in numbers.items() if n is not None}
+        whose = {"assignment": name, "student_id": as_text(student), "status": status}
+        table.append({**whose, **row, "max_score": assignment.max_score})
+    counts = Counter(row["status"] for row in table).most_common()
+    print(f"{name}: {', '.join(f'{n} {status}' for status, n in counts) or 'no students'}")
+    return table

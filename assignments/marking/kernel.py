@@ -1,6 +1,5 @@
 """One kernel for a student's code, which may print without end, ignore Stop, or die."""
 
-import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -17,7 +16,7 @@ from nbformat import NotebookNode, ValidationError
 from nbformat.v4 import output_from_msg
 
 from marking.confinement import Confinement
-from marking.harmless import harmless_data
+from marking.submissions import write_all
 
 SECONDS_TO_START, SECONDS_TO_STOP = 120, 5
 MOST_OUTPUT = 3_000_000  # characters, for one cell
@@ -95,10 +94,7 @@ class Kernel:
         self.room -= len(str(message["content"])) + 1000
         if self.room > 0 or message["msg_type"] == "error":
             with suppress(ValueError, ValidationError):  # not every message is an output
-                output = output_from_msg(message)
-                if "data" in output:
-                    output.update(data=harmless_data(output.data), metadata={})
-                self.outputs.append(output)
+                self.outputs.append(output_from_msg(message))
 
 
 class Manager(KernelManager):
@@ -111,18 +107,21 @@ class Manager(KernelManager):
 
 
 @contextmanager
-def new_kernel(files: Path, course: Path, limits: Confinement, seconds: float) -> Iterator[Kernel]:
-    """A kernel that works in a copy of a submission's files. Nothing that it writes is kept."""
+def new_kernel(
+    files: dict[str, bytes], start_in: Path, course: Path, limits: Confinement, seconds: float
+) -> Iterator[Kernel]:
+    """A kernel that works among `files`, in their folder `start_in`. Nothing it writes is kept."""
     with TemporaryDirectory(ignore_cleanup_errors=True) as name:
         scratch = Path(name)
-        shutil.copytree(files, scratch / "work", ignore=shutil.ignore_patterns("*.ipynb"))
+        write_all(scratch / "work", files)
+        work = scratch / "work" / start_in
         manager = Manager(connection_file=str(scratch / "kernel.json"))
-        manager.python = limits.python(scratch, course)
+        manager.python = limits.python(scratch, work, course)
         if sys.platform != "win32":
             manager.transport, manager.ip = "ipc", str(scratch / "socket")
             assert manager.kernel_spec
             manager.kernel_spec.interrupt_mode = "message"  # a signal would reach bubblewrap
-        manager.start_kernel(cwd=scratch / "work", stdout=DEVNULL, stderr=DEVNULL)
+        manager.start_kernel(cwd=work, stdout=DEVNULL, stderr=DEVNULL)
         kernel = Kernel(manager, seconds)
         try:
             kernel.client.start_channels(hb=False)

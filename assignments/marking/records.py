@@ -1,15 +1,10 @@
 """What each mark was given for. This is kept in the gradebook, in one table beside nbgrader's."""
 
-from pathlib import Path
 from typing import NamedTuple
+from uuid import uuid4
 
-import nbformat
-from nbgrader.api import Gradebook, MissingEntry, SubmittedNotebook
+from nbgrader.api import Gradebook, SubmittedNotebook
 from sqlalchemy import JSON, Column, MetaData, String, Table, delete, insert, select
-
-from marking.cells import Assignment, Cell, read_cells
-from marking.restoring import NOT_FOUND, restored
-from marking.submissions import digest, fingerprint
 
 RECORDS = Table(
     "l2s_teach_record",
@@ -17,35 +12,24 @@ RECORDS = Table(
     Column("notebook_id", String(32), primary_key=True),
     Column("record", JSON),
 )
+EARLIER = "On an earlier upload: "
+OLD_NOTE = "[An earlier version got "  # 0.3.0 wrote this in the marker's own comment
 
 
 class Record(NamedTuple):
-    """The state of a submission when it was last marked."""
+    """Our last run of a submission. Marks from anywhere else have the empty record."""
 
-    fingerprint: str
-    work: dict[str, str]  # for each cell with marks, a digest of the work that they are for
+    upload: str = ""  # a digest of the student's files
+    terms: str = ""  # a digest of the tests, settings and times
+    scores: dict[str, float | None] = {}  # the automatic marks
+    to_confirm: list[str] = []  # the marks that a person gave before the last change
     crashed: str = ""  # the reason, if it did
     lost: str = ""  # the cells that ran out of time or memory, or crashed a kernel
 
-
-def work_in(notebook: nbformat.NotebookNode, assignment: Assignment) -> dict[str, str]:
-    """A written mark is for its answer. A test's mark is for all of the student's code."""
-    ours = {name for name, given in assignment.given.items() if not given.is_answer}
-    theirs = [cell for cell in notebook.cells if cell.id not in ours]
-    code = [cell.source for cell in theirs if cell.cell_type == "code" and cell.source.strip()]
-    work = {name: digest(code) for name, given in assignment.given.items() if given.marks}
-    for cell in theirs:
-        if cell.id in work and cell.cell_type == "markdown":
-            places = theirs if cell.source == NOT_FOUND else [cell]
-            work[cell.id] = digest([(c.source.split(), c.get("attachments")) for c in places])
-    return work
-
-
-def marked_notebook(gradebook: Gradebook, name: str, student: str) -> SubmittedNotebook | None:
-    try:
-        return gradebook.find_submission_notebook(name, name, student)
-    except MissingEntry:
-        return None
+    def holds(self, marked: SubmittedNotebook, upload: str, terms: str) -> bool:
+        """Whether nothing has changed since, and the gradebook still has the marks that we gave."""
+        scores = {grade.name: grade.auto_score for grade in marked.grades}
+        return (self.upload, self.terms, self.scores) == (upload, terms, scores)
 
 
 def store(gradebook: Gradebook, marked: SubmittedNotebook, record: Record) -> None:
@@ -56,32 +40,32 @@ def store(gradebook: Gradebook, marked: SubmittedNotebook, record: Record) -> No
     gradebook.db.commit()
 
 
-def stored(gradebook: Gradebook, marked: SubmittedNotebook) -> Record | None:
+def stored(gradebook: Gradebook, marked: SubmittedNotebook) -> Record:
+    """A record of 0.3.0 counts as empty: it does not say under which terms the marks were given."""
     RECORDS.create(gradebook.db.connection(), checkfirst=True)
     query = select(RECORDS.c.record).where(RECORDS.c.notebook_id == marked.id)
     found = gradebook.db.execute(query).scalar()
-    return found and Record(**found)
+    return Record(**found) if found and "terms" in found else Record()
 
 
-def inferred(marked: SubmittedNotebook, copy: Path, folder: Path, assignment: Assignment) -> Record:
-    """The record of a mark that has none, as in a gradebook of 0.2.0, from its autograded copy.
+def ask_again(marked: SubmittedNotebook, is_new_upload: bool) -> list[str]:
+    """Have the marker confirm each mark that they gave, and return the names of these.
 
-    The mark holds if the copy has the work that is now in the folder, and every test ran in it.
+    A comment on an earlier upload becomes an automatic one: Formgrader shows it in grey, and the
+    feedback leaves it out. New IDs make a page that is still open unable to save anything.
     """
-
-    def theirs(cells: list[Cell]) -> list[str]:
-        return [cell.source for cell in restored(cells, assignment).cells]
-
-    if not (cells := read_cells(copy)):
-        return Record("", {})
-    work = work_in(restored(cells, assignment), assignment)
-    doubted = {grade.name for grade in marked.grades if grade.needs_manual_grade}
-    ran = {
-        cell.metadata.get("nbgrader", {}).get("grade_id")
-        for cell in nbformat.read(copy, 4).cells
-        if cell.get("execution_count")
-    }
-    tests = {name for name, given in assignment.given.items() if given.is_test}
-    holds = tests <= ran - doubted and theirs(cells) == theirs(read_cells(folder / copy.name))
-    sure = {name: work[name] for name in work.keys() - doubted}
-    return Record(fingerprint(folder, assignment) if holds else "", sure)
+    by_hand = [g for g in marked.grades if g.manual_score is not None or g.extra_credit]
+    for grade in by_hand:
+        grade.needs_manual_grade = True
+        if grade.manual_score is None:  # Formgrader offers Resolve only beside a number
+            grade.manual_score = grade.auto_score
+    for comment in marked.comments:
+        if not (comment.auto_comment or "").startswith(EARLIER):
+            comment.auto_comment = None  # such as nbgrader's "No response."
+        if (text := comment.manual_comment) and (is_new_upload or text.startswith(OLD_NOTE)):
+            comment.auto_comment = f"{EARLIER}{text}\n{comment.auto_comment or ''}"
+            comment.manual_comment = None
+    names = [grade.name for grade in by_hand]
+    for row in [*marked.grades, *marked.comments]:
+        row.id = uuid4().hex
+    return names

@@ -4,43 +4,24 @@ import re
 from collections import deque
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from functools import partial
-from math import inf
 from pathlib import Path
-from typing import Any
 
+from IPython.core.inputtransformer2 import TransformerManager
 from nbformat import NotebookNode
 from nbformat.v4 import new_output
-from nbgrader.preprocessors import Execute
 from nbgrader.utils import is_grade, is_locked
 
-from marking.confinement import Confinement
-from marking.kernel import Ending, Kernel, new_kernel
+from marking.kernel import Ending, Kernel
+
+NAMESPACES = Path(__file__).with_name("namespaces.py").read_text(encoding="utf-8")
+INSTALL = f"""import sys as _sys
+_sys.modules["_marking"] = _marking = type(_sys)("_marking")
+exec(compile({NAMESPACES!r}, "<marking>", "exec"), vars(_marking))
+_marking.theirs = globals()"""
 
 
 class Crashed(Exception):
     """The marks would not be fair, and no single cell of the student's is to blame."""
-
-
-class RunCells(Execute):
-    """Puts in the resources which tests `passed`, which cells were `lost`, and why it `crashed`."""
-
-    def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
-        course, student = Path(nb.metadata.marking.course), resources["nbgrader"]["student"]
-        files, limits = Path(resources["metadata"]["path"]), Confinement(parent=self)
-        start = partial(new_kernel, files, course, limits, self.timeout or inf)
-        cells = [cell for cell in nb.cells if cell.cell_type == "code" and cell.source.strip()]
-        try:
-            endings, resources["crashed"] = run_all(cells, start), ""
-        except Crashed as reason:
-            endings, resources["crashed"] = {}, str(reason)
-            self.log.error("%s: crashed: %s", student, reason)
-        lost = [f"the cell {name} {end.value}" for name, end in endings.items() if end.is_forced]
-        resources["lost"] = "; ".join(lost)
-        if lost:
-            self.log.warning("%s: %s.", student, resources["lost"])
-        resources["passed"] = {name for name in endings if endings[name] is Ending.FINISHED}
-        return nb, resources
 
 
 def run_all(
@@ -54,8 +35,9 @@ def run_all(
     definitions: list[NotebookNode] = []
     while waiting:
         with start() as kernel:
+            kernel.run(INSTALL)
             for cell in definitions:
-                if (ending := kernel.run(cell.source)).is_fatal:
+                if (ending := run_code(cell, kernel)).is_fatal:
                     raise Crashed(f"the cell {cell.id} {ending.value}, but not on its first run")
             while waiting:
                 cell = waiting.popleft()
@@ -73,13 +55,19 @@ def run_all(
 
 
 def run_cell(cell: NotebookNode, kernel: Kernel) -> Ending:
-    """Run a cell, and store its outputs. A test is called directly, so that a failure raises."""
-    code = cell.source
-    if is_grade(cell):
-        code = re.sub(r"(?m)^run_test\((\w+)\)", r"\1()", code)
-    ending = kernel.run(code)
+    """Run a cell, and store its outputs."""
+    ending = run_code(cell, kernel)
     cell.outputs = kernel.outputs
     if ending.is_forced:
         text = f"This cell {ending.value}."
         cell.outputs.append(new_output("error", ename="Stopped", evalue=text, traceback=[text]))
     return ending
+
+
+def run_code(cell: NotebookNode, kernel: Kernel) -> Ending:
+    """The student's cells run as they are. Ours go through namespaces.py."""
+    if not is_locked(cell):
+        return kernel.run(cell.source)
+    code = TransformerManager().transform_cell(cell.source)
+    code = re.sub(r"(?m)^run_test\((\w+)\)", r"\1()", code)  # so that a failure raises
+    return kernel.run(f"import _marking; _marking.run({code!r}, {cell.id!r}, {is_grade(cell)})")

@@ -1,13 +1,12 @@
-"""What is now in submitted/: whose folders, which notebook in each, and has it changed?"""
+"""What is now in a student's folder: which files, and which of them is the notebook?"""
 
 from hashlib import sha256
 from pathlib import Path
 
-from nbgrader.coursedir import CourseDirectory
-
-from marking.cells import Assignment, is_attempt_at, read_cells
+from marking.cells import Given, is_attempt_at, read_cells
 
 LATE = "late.txt"  # an empty file in the folder of an upload that the platform calls late
+TIMESTAMP = "timestamp.txt"  # nbgrader's file for the time of an upload
 MOST_BYTES = 50_000_000
 
 
@@ -20,12 +19,6 @@ def digest(*parts: object) -> str:
     return sha256(repr(parts).encode()).hexdigest()
 
 
-def submitted_folders(course: CourseDirectory, name: str) -> dict[str, Path]:
-    """The folder of each student who has handed in anything for this assignment."""
-    students = sorted(Path(course.root, course.submitted_directory).glob("*"))
-    return {student.name: student / name for student in students if files_in(student / name)}
-
-
 def files_in(folder: Path) -> list[Path]:
     """A submission's files, without those that an editor or Python leaves behind."""
     files = sorted(filter(Path.is_file, folder.rglob("*")))
@@ -33,27 +26,35 @@ def files_in(folder: Path) -> list[Path]:
     return [file for file in files if not litter & set(file.relative_to(folder).parts)]
 
 
-def fingerprint(folder: Path, assignment: Assignment) -> str:
-    """A name for all that the automatic marks depend on: the student's files and our tests."""
-    files = [
-        (file.relative_to(folder).as_posix(), sha256(file.read_bytes()).hexdigest())
-        for file in files_in(folder)
-    ]
-    return digest(files, sorted(given.checksum for given in assignment.given.values()))
+def contents(folder: Path) -> dict[str, bytes]:
+    """Each file's bytes, by its path inside the folder."""
+    return {file.relative_to(folder).as_posix(): file.read_bytes() for file in files_in(folder)}
 
 
-def the_notebook(folder: Path, assignment: Assignment) -> Path:
+def write_all(folder: Path, files: dict[str, bytes]) -> None:
+    for name, data in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)
+
+
+def uploaded(folder: Path) -> dict[str, bytes]:
+    """The student's own files, without the two that say when they came."""
+    return {name: data for name, data in contents(folder).items() if name not in (LATE, TIMESTAMP)}
+
+
+def fingerprint(files: dict[str, bytes]) -> str:
+    return digest([(name, sha256(data).hexdigest()) for name, data in files.items()])
+
+
+def the_notebook(folder: Path, name: str, given: dict[str, Given]) -> Path:
     """The one file that is an attempt at the assignment, whatever its name. Exact copies agree."""
-    files, usual = files_in(folder), folder / f"{assignment.name}.ipynb"
-    small = [file for file in files if file.stat().st_size <= MOST_BYTES]
-    attempts = [file for file in small if is_attempt_at(read_cells(file), assignment)]
+    small = [file for file in files_in(folder) if file.stat().st_size <= MOST_BYTES]
+    attempts = [file for file in small if is_attempt_at(read_cells(file), given)]
     if len({file.read_bytes() for file in attempts}) > 1:
         raise NotRecognised(f"these attempts differ, so keep one: {listed(attempts)}")
     if not attempts:
-        raise NotRecognised(f"no notebook of {assignment.name} among: {listed(files)}")
-    if usual.exists() and usual not in attempts:
-        raise NotRecognised(f"{usual.name} is not this assignment, but {listed(attempts)} is")
-    return usual if usual in attempts else attempts[0]
+        raise NotRecognised(f"no notebook of {name} among: {listed(files_in(folder))}")
+    return attempts[0]
 
 
 def listed(files: list[Path]) -> str:

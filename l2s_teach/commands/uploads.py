@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
 from typing import NamedTuple
 
 MOODLE, CANVAS, ANONYMOUS = "Moodle", "Canvas", "Canvas, without names"
@@ -37,6 +38,7 @@ def upload_named(path: str) -> Upload | None:
     return None
 
 
+@cache
 def number_of(student: str) -> str | None:
     """The platform's number for a student. It lasts when the name is respelled, or revealed."""
     found = re.fullmatch(r"(?!anon_).*_([0-9]+)", student)
