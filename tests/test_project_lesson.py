@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from l2s_teach.commands import course
-from l2s_teach.search import Perceptron, aggrevate, save_policy
+from l2s_teach.search import Perceptron, aggrevate, check_task, save_policy
 from l2s_teach.slips import Slip
 
 CELLS = [cell for cell in course.read(course.lessons()[12]).cells if cell.cell_type == "code"]
@@ -20,7 +20,7 @@ def source(*beginnings):
 def after_the_imports(*beginnings):
     """The names that the imports and those cells define."""
     names = {}
-    exec(source("import numpy", *beginnings), names)
+    exec(source("import numpy", "import Slip", *beginnings), names)
     return names
 
 
@@ -31,30 +31,31 @@ def test_the_project_cells_need_only_the_imports_and_stop_at_a_mistake(change, t
     names = after_the_imports("class Vowels")
     few = names["load_sample"]("en")[:4]
     names["load_sample"] = lambda _: few
-    exec(f"{change}\n{source('my_tasks = ', 'TaskWalk(my_tasks')}", names)
+    exec(f"{change}\n{source('my_tasks = ', 'TaskWalk(dict(')}", names)
     assert ("mine" in names) == trains
 
 
-@pytest.mark.parametrize("study", ["class EasyFirst", "class Coreference"])
-def test_a_study_needs_only_the_imports(study):
-    assert study.split()[1] in after_the_imports(study, "def b_cubed(")
+def test_the_easy_first_task_needs_only_the_imports_and_passes_the_check():
+    names = after_the_imports("def phrase(", "class EasyFirst")
+    assert check_task(names["EasyFirst"](*names["phrases"][0]))
 
 
-def test_a_saved_model_labels_new_text_in_a_new_process(tmp_path):
-    names = after_the_imports("class NewText", "class Entities")
+def test_a_saved_model_labels_new_text_in_a_new_process_and_refuses_other_features(tmp_path):
+    names = after_the_imports("def facts(", "class NewText", "class Entities")
     tasks = [names["Entities"]("We flew to Paris .".split(), "OOOBO")]
     save_policy(aggrevate(tasks, Perceptron(bits=12)).policy, tmp_path / "entities" / "model.npz")
     program = "\n".join(c.source for c in CELLS if "new-kernel" in c.metadata.get("tags", []))
-    assert "Paris/B" in subprocess.check_output(
-        [sys.executable, "-c", program], cwd=tmp_path, text=True
-    )
+    printed = subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path, text=True)
+    assert "Paris/B" in printed
+    assert "cannot be used with the features 'entity features, version 2'" in printed
 
 
 @pytest.fixture
 def read(tmp_path):
     def read_bytes(content):
         (tmp_path / "a.tsv").write_bytes(content)
-        return after_the_imports("def read_columns")["read_columns"](tmp_path / "a.tsv")
+        names = after_the_imports("def read_lines", "def read_columns")
+        return names["read_columns"](tmp_path / "a.tsv")
 
     return read_bytes
 
