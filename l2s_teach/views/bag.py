@@ -1,7 +1,8 @@
 """Lesson 18's widget: put a bag of words in order by hand, beside the trained writers."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import reduce
+from functools import lru_cache, reduce
+from itertools import permutations
 from typing import Any
 
 import numpy as np
@@ -24,11 +25,12 @@ from l2s_teach.views.boxes import (
     rule,
 )
 from l2s_teach.views.svg import BLUE, GREEN, GREY, Svg, box_key
-from l2s_teach.views.widget import Widget, checkbox, dropdown
+from l2s_teach.views.widget import InputProblem, Widget, checkbox, dropdown
 from l2s_teach.views.words import word_row
 
 Words = Sequence[str]
 Writer = Callable[[Any], Words]  # from a task, whose actions are words, to a whole sentence
+MOST_WORDS = 8  # in a bag that has a word twice, whose every ending is tried
 
 
 def state_after(task: Any, written: Words) -> Any:
@@ -47,22 +49,34 @@ def finished(task: Any, written: Words) -> list[str]:
     return [*written, *finish(task, state_after(task, written), len(written), draw, rng)[0]]
 
 
-def prices(task: Any, written: Words) -> dict[str, float]:
+@lru_cache(maxsize=1024)
+def best_sentence(task: Any, *written: str) -> list[str]:
+    """A best sentence with this beginning. The expert finds one, unless a word occurs twice."""
+    experts = finished(task, written)
+    if len(set(experts)) == len(experts) or not written:
+        return experts
+    if len(experts) > MOST_WORDS:
+        raise InputProblem(f"A bag that has a word twice may have {MOST_WORDS} words at most.")
+    endings = dict.fromkeys(permutations(experts[len(written) :]))  # the expert's comes first
+    return max(([*written, *ending] for ending in endings), key=lambda words: score(task, words))
+
+
+def word_costs(task: Any, written: Words) -> dict[str, float]:
     """For each word in the bag, the points of BLEU that are lost by writing it next."""
     words = task.actions(state_after(task, written))
-    scores = {word: score(task, finished(task, [*written, word])) for word in words}
+    scores = {word: score(task, best_sentence(task, *written, word)) for word in words}
     return {word: max(scores.values()) - found for word, found in scores.items()}
 
 
 def bag_picture(task: Any, written: Words, others: Mapping[str, Words], hidden: bool) -> Svg:
-    """The words so far, the bag with its prices, and the BLEU of each writer's sentence."""
-    costs, whole = prices(task, written), finished(task, written)
+    """The words so far, the bag with its costs, and the BLEU of each writer's sentence."""
+    costs, whole = word_costs(task, written), best_sentence(task, *written)
     secret = hidden and bool(costs)
 
     def card(word: str) -> Box:
         free = costs[word] < 1e-9 and not secret
-        price = "?" if secret else "free" if free else f"{costs[word]:.0f}"
-        return word_row([word], [price], {0: GREEN} if free else {}, keys=[word], widths=[42])
+        cost = "?" if secret else "free" if free else f"{costs[word]:.0f}"
+        return word_row([word], [cost], {0: GREEN} if free else {}, keys=[word], widths=[42])
 
     def part(name: str, cards: Sequence[Box]) -> Box:
         row = flow(*cards, width=700, gap=6) if cards else label("no words", colour=GREY)
@@ -76,7 +90,7 @@ def bag_picture(task: Any, written: Words, others: Mapping[str, Words], hidden: 
 
     rows: list[list[Box | str]] = [
         [label(title, bold=True) for title in ("Writer", "Sentence", "BLEU")],
-        result("You, then the expert" if costs else "You", whole, BLUE),
+        result("You, with the best ending" if costs else "You", whole, BLUE),
         *(result(name, sentence) for name, sentence in others.items()),
         result("The reference", finished(task, [])),
     ]
@@ -87,13 +101,13 @@ def bag_picture(task: Any, written: Words, others: Mapping[str, Words], hidden: 
         )
     return figure(
         status,
-        heading("Click the word that comes next", status),
+        heading("Click the word that comes next" if costs else "Your sentence is finished", status),
         part("You wrote", [word_row([word], colours={0: BLUE}) for word in written]),
         part("In the bag", [card(word) for word in sorted(whole[len(written) :])]),
         legend(
             [
-                (box_key(GREY, fill_opacity=0.3), "a word, over its price in points of BLEU"),
-                (box_key(GREEN), "free: the expert still reaches the same BLEU"),
+                (box_key(GREY, fill_opacity=0.3), "a word, over its cost in points of BLEU"),
+                (box_key(GREEN), "free: the same BLEU stays within reach"),
             ]
         ),
         rule(),
@@ -111,7 +125,7 @@ class BagOfWords(Widget):
         self.tasks, self.writers = list(tasks), dict(writers)
         bags = [("  ".join(sorted(finished(task, []))), k) for k, task in enumerate(tasks)]
         self.bag = self.watch(dropdown("Bag", bags, "380px"), self.take_bag)
-        self.hide = self.watch(checkbox("Hide prices and sentences until I finish"))
+        self.hide = self.watch(checkbox("Hide costs and sentences until I finish"))
         self.word = self.watch(dropdown("Next word", width="220px"))
         self.on_click(self.write)
         self.take_bag(0)

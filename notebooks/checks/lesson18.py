@@ -3,15 +3,22 @@
 from collections.abc import Callable
 from itertools import permutations
 from math import inf
-from operator import ge, gt
+from operator import ge, gt, itemgetter
 from statistics import fmean
 
 from numpy.random import Generator
 
-from l2s_teach.exercises.checker import Cases, Exercise
+from l2s_teach.exercises.checker import Cases, Exercise, Wrong
 from l2s_teach.search.bleu import bleu
 
 Path = tuple[float, int]  # a score, and a number of actions
+Pick = Callable[[list[float]], float]  # chooses one of several limits
+
+
+def same_set(yours: object, expected: set[str], *case: object) -> bool:
+    if isinstance(yours, list | tuple | str):
+        raise Wrong(f"Return a set, not a {type(yours).__name__}. A set is written in {{braces}}.")
+    return yours == expected
 
 
 def free_words(reference: list[str], written: list[str]) -> set[str]:
@@ -87,10 +94,12 @@ def bonus_range(
     equal: bool = True,
     empty: bool = True,
     beats: Callable[[float, float], bool] = ge,
+    pick: tuple[Pick, Pick] = (max, min),
 ) -> tuple[float, float] | None:
     score, steps = right
-    low = max((sign * (s - score) / (steps - n) for s, n in others if n < steps), default=-inf)
-    high = min((sign * (s - score) / (steps - n) for s, n in others if n > steps), default=inf)
+    lows = [sign * (s - score) / (steps - n) for s, n in others if n < steps]
+    highs = [sign * (s - score) / (steps - n) for s, n in others if n > steps]
+    low, high = pick[0](lows or [-inf]), pick[1](highs or [inf])
     beaten = equal and any(n == steps and beats(s, score) for s, n in others)
     return None if beaten or (empty and beats(low, high)) else (low, high)
 
@@ -126,6 +135,7 @@ EXERCISES = {
                 lambda reference, written: follower(reference, written)
                 or run_starts(reference, written, first=False),
         },
+        agree=same_set,
     ),
     "18.2": Exercise(
         ceiling,
@@ -152,6 +162,7 @@ EXERCISES = {
             "A later situation must not make you forget that an action had a cost.":
                 lambda choices: always_free([{a: c[a] for c in choices for a in c}]),
         },
+        agree=same_set,
     ),
     "18.4": Exercise(
         bonus_range,
@@ -165,6 +176,19 @@ EXERCISES = {
                 lambda solve: solve(sign=-1),
             "A tie is not a win: the right path must score strictly more than each of the others.":
                 lambda solve: solve(beats=gt),
+            "The bonus must beat every rival: keep the highest lower limit and the lowest upper.":
+                lambda solve: solve(pick=(min, max)),
+            "Each rival replaces the limit that you had. Keep the tighter one, with max or min.":
+                lambda solve: solve(pick=(itemgetter(-1), itemgetter(-1))),
+            "The bonus may be negative, so start the lower limit from -inf, not from 0.":
+                lambda solve, right, others: solve(others=[*others, (right[0], right[1] - 1)]),
+            "A shorter rival gives a lower limit, and a longer one gives an upper limit.":
+                lambda solve, right, others: solve(
+                    others=[(2 * right[0] - s, 2 * right[1] - n) if n != right[1] else (s, n)
+                            for s, n in others]
+                ),
+            "A rival of the same length gives no limit. Compare the two sums, and do not divide.":
+                lambda solve, right, others: [1 / (right[1] - n) for _, n in others] and solve(),
         },
     ),
 }

@@ -107,6 +107,10 @@ def wrong_18_3_only_a_cost_of_one_counts(choices):
     return set().union(*choices) - {a for costs in choices for a in costs if costs[a] == 1}
 
 
+def wrong_18_3_a_list(choices):
+    return list(right_18_3_totals(choices))
+
+
 def limits(right, others):
     ties = [(Fraction(s - right[0], right[1] - n), n) for s, n in others if n != right[1]]
     low = max([-inf, *(b for b, n in ties if n < right[1])])
@@ -140,6 +144,36 @@ def wrong_18_4_a_tie_is_enough(right, others):
         return low, high
 
 
+def one_by_one(right, others, low=-inf, up=max, down=min, shorter=lambda n, m: n < m):
+    high = inf
+    for s, n in others:
+        if n == right[1]:
+            if s >= right[0]:
+                return None
+        elif shorter(n, right[1]):
+            low = up(low, (s - right[0]) / (right[1] - n))
+        else:
+            high = down(high, (s - right[0]) / (right[1] - n))
+    return (low, high) if low < high else None
+
+
+def wrong_18_4_last_rival_counts(right, others):
+    return one_by_one(right, others, up=lambda old, new: new, down=lambda old, new: new)
+
+
+def wrong_18_4_starts_from_zero(right, others):
+    return one_by_one(right, others, low=0)
+
+
+def wrong_18_4_limits_exchanged(right, others):
+    return one_by_one(right, others, shorter=lambda n, m: n > m)
+
+
+def wrong_18_4_divides_first(right, others):
+    ties = [(s - right[0]) / (right[1] - n) for s, n in others]
+    return ties and one_by_one(right, others)
+
+
 ADVICE = {
     "wrong_18_1_never_continues": "If the last word written can be continued",
     "wrong_18_1_one_word": "Every run may come first",
@@ -153,6 +187,11 @@ ADVICE = {
     "wrong_18_3_last_one_counts": "A later situation",
     "wrong_18_4_skips_equal_lengths": "two paths of the same length",
     "wrong_18_4_empty_range": "no bonus works",
+    "wrong_18_3_a_list": "Return a set, not a list",
+    "wrong_18_4_last_rival_counts": "Keep the tighter one",
+    "wrong_18_4_starts_from_zero": "may be negative",
+    "wrong_18_4_limits_exchanged": "A shorter rival gives a lower limit",
+    "wrong_18_4_divides_first": "do not divide",
     "wrong_18_4_sign": "Check the sign",
     "wrong_18_4_a_tie_is_enough": "A tie is not a win",
 }
