@@ -131,7 +131,7 @@ def lemma_tasks(
     found = {
         (word.lower(), tag, lemma.lower())
         for sentence in sentences
-        for word, tag, lemma in zip(sentence.words, sentence.tags, sentence.lemmas)
+        for word, tag, lemma in zip(sentence.words, sentence.tags, sentence.lemmas or ())
         if tag in ("NOUN", "VERB") and (word + lemma).isascii() and (word + lemma).isalpha()
     }
     shuffled = np.random.default_rng(0).permutation(sorted(found)).tolist()

@@ -101,8 +101,8 @@ def score_box(
 
     titles = [("Player", 0), ("Answer", 92), ("Words", 0), ("Loss", 36), ("Mean loss", 0)]
     top = [padded(label(title, bold=True), width, align=START) for title, width in titles]
-    rows = [top, *map(row, dict.fromkeys([YOU, *answers]))]
-    return grid(rows, [START, START, END, END, END], row_gap=10)
+    rows = map(row, dict.fromkeys([YOU, *answers]))
+    return grid([top, *rows], [START, START, END, END, END], row_gap=10)
 
 
 def mark(point: Point, colour: str, rounding: float) -> str:
@@ -209,7 +209,7 @@ class ReadingGame(Widget):
     def picture(self) -> Svg:
         task, answers = self.round(self.task, self.yours)
         rounds, over = [self.round(*played) for played in self.played], self.yours is not None
-        names = rounds[0][1] if rounds else []
+        names = list(rounds[0][1]) if rounds else []
         means = {name: fmean(said[name].loss(t) for t, said in rounds) for name in names}
         title = f"It is {task.language}" if over else "Read on, or click the language"
         status = f"Words read: {self.read}. Sentences played: {len(rounds)}"
