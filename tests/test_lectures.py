@@ -31,8 +31,9 @@ def test_a_deck_has_its_lessons_votes_and_notes_and_no_typed_result(deck):
 
 @pytest.mark.slow
 @each_deck
-def test_a_deck_finds_its_figures_with_no_treebank(deck, monkeypatch):
-    monkeypatch.setattr("l2s_teach.corpus.load_treebank", None)
+def test_a_deck_finds_its_figures_with_no_treebank(deck, monkeypatch, tmp_path):
+    monkeypatch.setenv("L2S_TEACH_DATA", str(tmp_path))
+    monkeypatch.setattr("l2s_teach.corpus.treebanks.BASE_URL", "tests-never-download://")
     assert not re.search(r"\{eval\}|\{code-cell\}", lectures.filled(deck))
 
 

@@ -1,6 +1,6 @@
 """The lecture slides. Sphinx builds them with reveal.js, from the MyST files in docs/lectures/.
 
-A deck's Python is run first, in this process: see `filled`. So a slide holds no figure of its own.
+A deck's Python is run first, in this process: see `filled`.
 """
 
 import re
