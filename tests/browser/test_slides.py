@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from l2s_teach.commands import lectures
 from l2s_teach.files import MATERIAL
 from l2s_teach.slips import MissingExtra, require_extra
+from tests.browser.driver import PATIENCE
 
 DECKS = sorted(lectures.DECKS.glob("*.md"))
 FAULTS = Path(__file__).with_name("slide_faults.js").read_text("utf-8")
@@ -33,6 +34,7 @@ def folder(browser, tmp_path_factory):
 def page(browser):
     failures = []
     with browser.new_context(viewport={"width": 1280, "height": 720}, offline=True) as context:
+        context.set_default_timeout(1000 * PATIENCE)
         context.on("requestfailed", lambda request: failures.append(request.url))
         context.on("weberror", lambda error: failures.append(error.error))
         yield context.new_page()
