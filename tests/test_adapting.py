@@ -177,6 +177,43 @@ def test_a_new_course_file_adds_a_week_and_names_what_changed(capsys):
     assert Path("class", MINE).read_bytes() == work
 
 
+def test_a_lesson_that_lacked_its_figure_has_a_newer_version(capsys):
+    write("figure.png", "")
+    add_cell(MINE, new_markdown_cell("![A figure](figure.png)"))
+    describe("00", MINE)
+    hand_out()
+    assert "new folder" not in capsys.readouterr().out
+    describe("00", MINE, "01", files=["my_checks.py", "data", "figure.png"])
+    hand_out()
+    *_, newer, advice = capsys.readouterr().out.splitlines()
+    assert "newer version" in newer and newer.endswith(f": {MINE}")  # and not lesson 00
+    assert advice.endswith("name a new folder.")
+    Path("class", MINE).unlink()
+    main(["lab", "class"])
+    assert "![A figure](figure.png)" in text_of(f"class/{MINE}")
+    assert "newer version" not in capsys.readouterr().out
+
+
+def test_an_edited_copy_that_is_still_listed_by_number_is_named(capsys):
+    shutil.copy(MATERIAL / "notebooks" / OURS["01"], ".")
+    describe("01", MINE)
+    hand_out()
+    assert f'For your copy, write "{OURS["01"]}"' in capsys.readouterr().out
+    describe(OURS["01"], MINE)
+    hand_out("second")
+    assert "Left out" not in capsys.readouterr().out
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("command", ["lab", "handout"])
+def test_a_forgotten_course_option_is_pointed_out(command, capsys):
+    main([command, "class"])
+    assert "add: --course course.toml" in capsys.readouterr().out
+    main([command, "second", "--course", "course.toml"])
+    main([command, "second"])
+    assert "stock course" not in capsys.readouterr().out
+
+
 def test_no_solution_is_in_a_handout_or_comes_back_to_it():
     add_cell(MINE, new_code_cell("SECRET = 1", metadata={"tags": ["solution"]}))
     shutil.copy(MINE, "data/quiz.ipynb")
@@ -238,6 +275,8 @@ def test_a_course_file_as_windows_saves_it():
     [
         ('"segmentation', '"segmantation', "Did you mean segmentation.ipynb?"),
         ("words.txt", "word.txt", "Did you mean words.txt?"),
+        ("data/words", r"data\train", r'write / between the folders of "data\train.txt"'),
+        ("words.txt", "*.txt", "List each file, or a whole folder"),
         ('"05"', '"55"', "no lesson 55"),
         ('"05"', "05", "not valid TOML"),
         ('"05"', '"05_aggrevate.ipynb"', 'write "05"'),

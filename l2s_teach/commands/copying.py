@@ -3,8 +3,7 @@
 from pathlib import Path
 
 from l2s_teach.commands import copies, originals
-from l2s_teach.commands.course_file import read_course
-from l2s_teach.commands.omissions import checked_course
+from l2s_teach.commands.omissions import checked_course, stock_course
 from l2s_teach.commands.originals import Originals, originals_of
 
 
@@ -24,7 +23,7 @@ def prepare_lab(named: Path | None, file: Path | None) -> tuple[Path, str]:
         sign = sign or file or folder / originals.FILE
     if sign:
         print(f"This is a handout, as {sign} shows, so lessons come without solutions.")
-    given = given or originals_of(read_course())
+    given = given or originals_of(stock_course())
     copies.copy_and_report(folder, given, solutions=not sign, remember=bool(file))
     return folder, given.lessons[0]
 
@@ -38,7 +37,13 @@ def write_handout(folder: Path, file: Path | None, solutions: bool) -> None:
         if not copies.handout_sign(folder):
             raise FileExistsError(f"{leak} holds solutions; give the handout a new folder")
         print(f"{leak} holds solutions. Take it out before you share this folder.")
+    used = (folder / originals.FILE).exists()
     copies.copy_and_report(folder, given, solutions, remember=True)
+    if file and used:
+        print(
+            f"{folder} already held a course, and none of its lessons was replaced or removed."
+            " For a handout that has all your changes, name a new folder."
+        )
 
 
 def chosen(file: Path | None, folder: Path) -> Originals:

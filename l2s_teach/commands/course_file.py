@@ -1,5 +1,6 @@
 """Read the TOML file that describes a course, and name any fault in it on one line."""
 
+import json
 import posixpath
 import tomllib
 import unicodedata
@@ -127,6 +128,10 @@ def find_files(entry: str, folder: Path) -> list[tuple[str, Path]]:
 
 def find_file(entry: str, folder: Path) -> tuple[str, Path]:
     """The place and the source of one file."""
+    if any(character < " " for character in entry):  # TOML reads the \t of data\train as a tab
+        raise ValueError(f"write / between the folders of {json.dumps(entry, ensure_ascii=False)}.")
+    if "*" in entry and not (folder / entry).exists():
+        raise ValueError(f'"{entry}" is a pattern. List each file, or a whole folder in `files`.')
     return place_of(entry), existing_file(folder / entry.replace("\\", "/"))
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from l2s_teach.commands import course, links
 from l2s_teach.commands.adapting import our_docs, written_at
-from l2s_teach.commands.course_file import Course, is_ours, place_of, read_course
+from l2s_teach.commands.course_file import STOCK, Course, is_ours, place_of, read_course
 
 IMPORT = re.compile(r"^[ \t]*(?:from|import) +(\w[\w.]*)", re.MULTILINE)
 QUOTED = re.compile(r"""["']([^"'\n]+)["']""")
@@ -16,10 +16,17 @@ QUOTED = re.compile(r"""["']([^"'\n]+)["']""")
 
 def checked_course(file: Path | None) -> Course:
     """Read a course file, or the stock one, and print what it leaves out."""
-    chosen = read_course(file)
+    chosen = read_course(file) if file else stock_course()
     for line in omissions(chosen):
         print(line, flush=True)
     return chosen
+
+
+def stock_course() -> Course:
+    """The course when no file is named. A lecturer who has such a file may have forgotten to."""
+    if (own := Path(STOCK.name)).is_file() and not own.samefile(STOCK):
+        print(f"This is the stock course. For the one in {own}, add: --course {own}", flush=True)
+    return read_course()
 
 
 def omissions(chosen: Course) -> list[str]:
@@ -44,6 +51,8 @@ def omissions(chosen: Course) -> list[str]:
     for path in sorted(folder.glob("[!.]*.ipynb")):
         if (name := place_of(path.name)) not in copied:
             lines.setdefault(name, f"it is not in the `lessons` of {chosen.file.name}.")
+        elif name in chosen.lessons and is_ours(listed[name]) and not path.samefile(listed[name]):
+            lines[name] = f'"{name[:2]}" means our lesson. For your copy, write "{name}" instead.'
     return [f"Left out {file}: {reason}" for file, reason in lines.items()]
 
 

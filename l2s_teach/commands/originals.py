@@ -16,8 +16,8 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 import nbformat
 from nbformat import NotebookNode
 
-from l2s_teach.commands import course
-from l2s_teach.commands.adapting import Pages
+from l2s_teach.commands import course, links
+from l2s_teach.commands.adapting import Pages, written_at
 from l2s_teach.commands.course_file import Course
 from l2s_teach.files import write_whole
 
@@ -50,7 +50,7 @@ def originals_of(chosen: Course, absent: Collection[str] = ()) -> Originals:
         if place in absent:
             continue
         notebook = unrun(pages.notebook(place))
-        notebook.metadata[EDITION] = edition(source)
+        notebook.metadata[EDITION] = edition(source, linked_files(source, place, chosen))
         if not chosen.is_stock:
             notebook.metadata[COURSE_MARK] = chosen.title
         files[place] = course.as_bytes(notebook)
@@ -60,9 +60,17 @@ def originals_of(chosen: Course, absent: Collection[str] = ()) -> Originals:
     return Originals(chosen.title, list(chosen.lessons), files)
 
 
-def edition(notebook: NotebookNode) -> str:
-    """A fingerprint of a lesson's text and code."""
-    return hashlib.sha256("".join(cell.source for cell in notebook.cells).encode()).hexdigest()[:16]
+def linked_files(notebook: NotebookNode, place: str, chosen: Course) -> list[str]:
+    """The course's `files` that a lesson links to. Its copy loses the link to any other file."""
+    prose = (cell.source for cell in notebook.cells if cell.cell_type == "markdown")
+    linked = {file for text in prose for file in links.targets(text, written_at(place))}
+    return sorted(file for file in chosen.files if written_at(file) in linked)
+
+
+def edition(notebook: NotebookNode, linked: Collection[str] = ()) -> str:
+    """A fingerprint of a lesson's text and code, and of the names of the files that it shows."""
+    text = "".join([*(cell.source for cell in notebook.cells), *linked])
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
 def unrun(notebook: NotebookNode) -> NotebookNode:
