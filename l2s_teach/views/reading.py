@@ -197,7 +197,7 @@ class ReadingGame(Widget):
 
     def next_sentence(self) -> None:
         """Start another round. One that was not answered counts for nobody."""
-        self.go_to(self.test[self.rng.integers(len(self.test))], 1)
+        self.go_to(self.test[int(self.rng.integers(len(self.test)))], 1)
 
     def round(self, task: Reading, yours: Answer | None) -> tuple[Reading, dict[str, Answer]]:
         """A task at the slider's price, and everyone's answer to it."""
