@@ -84,6 +84,7 @@ class Panel:
     def type(self, name, text):
         self.use(self.control(name)).fill(text)
         self.control(name).press("Enter")
+        self.control(name).dispatch_event("change")  # Firefox sends none for text that was filled
 
     def slider(self, name):
         return self.output.locator(".widget-slider", has=self.page.get_by_text(name, exact=True))
