@@ -19,7 +19,12 @@ def row(section, name):
 def readme():
     own, expert = row("Training methods", "AggreVaTe, online"), row("Training methods", "Expert's")
     gains = (a - b for a, b in zip(own, expert))
-    yield "+{0:.1f} on tagging, +{2:.1f} on parsing, +{1:.1f} on language".format(*gains)
+    yield "+{0:.1f} on tagging, +{2:.1f} on parsing".format(*gains)
+    methods = ["Imitation", "DAgger", "AggreVaTe", "LOLS"]
+    languages, reading, lemmas = zip(*(row("Three tasks", name)[:3] for name in methods))
+    yield "identification from {0}% to {1}% ".format(*languages)
+    yield "reading from {1} to {2};".format(*reading)
+    yield "lemmatiser from {2}% to {3}% ".format(*lemmas)
     yield "| {}% |".format(*row("The library's tagger", "Tagger"))
     yield "| UAS {} |".format(*row("The library's tagger", "Lexicalised parser, UAS"))
     yield "UAS from {0} to {6};".format(*row("Reordering the source", "**PUD20"))
