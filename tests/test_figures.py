@@ -22,7 +22,7 @@ def readme():
     yield "+{0:.1f} on tagging, +{2:.1f} on parsing".format(*gains)
     methods = ["Imitation", "DAgger", "AggreVaTe", "LOLS"]
     languages, reading, lemmas = zip(*(row("Three tasks", name)[:3] for name in methods))
-    yield "identification from {0}% to {1}% ".format(*languages)
+    yield "identification from {}% to {}% ".format(*languages)
     yield "reading from {1} to {2};".format(*reading)
     yield "lemmatiser from {2}% to {3}% ".format(*lemmas)
     yield "| {}% |".format(*row("The library's tagger", "Tagger"))
