@@ -68,25 +68,30 @@ class Kernel:
         return Ending.STOPPED if self.wait_for(request, SECONDS_TO_STOP) else Ending.STUCK
 
     def wait_for(self, request: str, seconds: float) -> dict[str, Any] | None:
-        """The reply to a request, or None if the kernel dies or the time runs out."""
-        deadline = monotonic() + seconds
-        while monotonic() < deadline:
+        """The reply to a request, or None if the kernel dies or the time runs out.
+
+        The reply can overtake the last outputs. So we also wait until the kernel says that it is
+        idle or, in case that message is lost, until it has been silent for a second.
+        """
+        deadline, reply, is_idle = monotonic() + seconds, None, False
+        while not (reply and is_idle) and monotonic() < deadline:
             try:
                 message = self.client.get_iopub_msg(timeout=1)
             except Empty:
-                if not self.manager.is_alive():
-                    return None
+                if reply or not self.manager.is_alive():
+                    break
             else:
                 if message["parent_header"].get("msg_id") != request:
                     continue
                 if message["content"].get("execution_state") != "idle":
                     self.keep(message)
                     continue
+                is_idle = True
             with suppress(Empty):
-                reply = self.client.get_shell_msg(timeout=0.1)
-                if reply["parent_header"].get("msg_id") == request:
-                    return reply["content"]
-        return None
+                found = self.client.get_shell_msg(timeout=0.1)
+                if found["parent_header"].get("msg_id") == request:
+                    reply = found["content"]
+        return reply
 
     def keep(self, message: dict[str, Any]) -> None:
         if message["msg_type"] == "clear_output":
