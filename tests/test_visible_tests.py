@@ -83,7 +83,7 @@ def test_an_answer_that_no_longer_runs_no_longer_passes():
 
     def run(cell, code):
         """Run a cell as JupyterLab does, with its ID."""
-        content = {"code": code, "silent": False, "user_expressions": {"said": "verdict"}}
+        content = {"code": code, "silent": False, "user_expressions": {"said": "repr(verdict)"}}
         request = client.session.msg("execute_request", content, metadata={"cellId": cell})
         client.shell_channel.send(request)
         while (reply := client.get_shell_msg(timeout=120))["msg_type"] != "execute_reply":
