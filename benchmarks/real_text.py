@@ -56,10 +56,12 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
         print("|", " | ".join(map(str, row)), "|", flush=True)
 
 
-def compare(methods: dict[Any, Method], train: list, test: list, metric: Any) -> dict[Any, Scores]:
+def compare(
+    methods: dict[Any, Method], train: list, test: list, metric: Any, learner: Any = LEARNER
+) -> dict[Any, Scores]:
     """Each method's score on `test`, over three seeds."""
     return over_seeds(
-        lambda method, seed: metric(test, method(train, LEARNER, seed=seed).policy), methods
+        lambda method, seed: metric(test, method(train, learner, seed=seed).policy), methods
     )
 
 
@@ -128,6 +130,7 @@ def held_out() -> None:
     tasks = {
         "Language identification": (*language_tasks(range(70), range(800, 1000)), accuracy),
         "Parsing": parsing(500),
+        "Parsing, no cap": (*parsing(500), Perceptron()),
         "Segmenting Chinese": segmenting("zh_pud"),
         "Segmenting Thai": segmenting("th_pud"),
     }
@@ -140,7 +143,7 @@ def held_out() -> None:
         wrong = [after.state[-1] > before.state[-1] for before, after in pairwise(path)]
         return f"{100 * sum(wrong) / len(wrong):.1f}%"
 
-    del tasks["Parsing"]  # a Tagging task's state counts its errors, and the parser's does not
+    del tasks["Parsing"], tasks["Parsing, no cap"]  # only a Tagging task's state counts its errors
     batch = {name: settings[name] for name in list(settings)[1:3]}
     rows = [[name, *(mistakes(batch[name], data[0]) for data in tasks.values())] for name in batch]
     print_table(["Wrong steps in the last roll-in", *tasks], rows)
@@ -159,6 +162,7 @@ def searn_causes() -> None:
         "Expert's path, batch": partial(train_on_expert_path, roll_out=no_roll_out),
         "SEARN": beta_searn,
         "SEARN, the expert's costs": partial(beta_searn, collect=exact_costs),
+        "SEARN, 2 roll-outs": partial(beta_searn, collect=partial(collect, roll_outs=2)),
         "SEARN, 4 roll-outs": partial(beta_searn, collect=partial(collect, roll_outs=4)),
         "SEARN, no ties in round 1": partial(beta_searn, collect=no_ties_at_first),
     }

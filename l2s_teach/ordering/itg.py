@@ -72,8 +72,11 @@ def halves(start: int, middle: int, end: int, inverted: int) -> tuple[int, int, 
 
 
 @unchecked
-def fill_spans(chart: Chart, matrix: np.ndarray, crossing: np.ndarray, end: int) -> None:
+def fill_spans(
+    chart: Chart, matrix: np.ndarray, cost: np.ndarray, crossing: np.ndarray, end: int
+) -> None:
     """Fill every span that stops at `end`, the shortest first, from a left and a right half."""
+    extend_crossing(crossing, cost, end)
     member, number = chart.member, chart.number
     enter = np.empty((end, len(matrix), len(matrix)))  # the hooks of each right half
     leave = np.empty_like(enter)
@@ -81,7 +84,7 @@ def fill_spans(chart: Chart, matrix: np.ndarray, crossing: np.ndarray, end: int)
     for start in range(end - 1, -1, -1):
         whole = square(chart, start, end)
         for middle in range(start + 1, end):
-            left, cost = square(chart, start, middle), crossing[start, middle]
+            left, price = square(chart, start, middle), crossing[start, middle]
             for r in range(chart.size[middle, end]):  # r and p: the classes at the two outer ends
                 outer = number[start, member[middle, r]]
                 for q in range(len(left)):  # the left half's class where the halves meet
@@ -93,7 +96,7 @@ def fill_spans(chart: Chart, matrix: np.ndarray, crossing: np.ndarray, end: int)
                         straight = max(straight, left[p, q] + into[q])
                         inverted = max(inverted, out_of[q] + left[q, p])
                     whole[p, outer] = max(whole[p, outer], straight)
-                    whole[outer, p] = max(whole[outer, p], inverted - cost)
+                    whole[outer, p] = max(whole[outer, p], inverted - price)
         fill_hooks(whole, member[start], matrix, enter[start], leave[start])
 
 
@@ -155,8 +158,7 @@ def decode(
     chart, bigrams = empty_chart(classes), scores.follows.diagonal(1) + bias
     fill_leaves(chart, classes, bigrams)
     for end in range(2, n + 1):  # in Python, so that a long run can be interrupted
-        extend_crossing(crossing, cost, end)
-        fill_spans(chart, matrix, crossing, end)
+        fill_spans(chart, matrix, cost, crossing, end)
     spans[chart.size > 0] = np.maximum.reduceat(chart.items, chart.offset[chart.size > 0])
 
     totals = matrix[-1, :-1, None] + square(chart, 0, n) + matrix[:-1, -1]

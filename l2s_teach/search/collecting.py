@@ -58,7 +58,10 @@ def plan_episode(
     draw = roll_in.draw(horizon, rng)
     if not isinstance(roll_out, Policy):  # it is a way of pricing already
         return draw, roll_out
+    has_formula = hasattr(task, "costs")  # for the expert's roll-outs
+    if has_formula and roll_out is EXPERT:
+        return draw, CLOSED_FORM
     shared = share_one_draw(roll_in, roll_out)
     draws = [draw] if shared else [roll_out.draw(horizon, rng) for _ in range(roll_outs)]
-    has_formula = hasattr(task, "costs") and draws == [[EXPERT] * horizon] * len(draws)
-    return draw, CLOSED_FORM if has_formula else RollOuts(draws)
+    all_expert = has_formula and draws == [[EXPERT] * horizon] * len(draws)  # a mixture can be so
+    return draw, CLOSED_FORM if all_expert else RollOuts(draws)

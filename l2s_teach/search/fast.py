@@ -55,6 +55,7 @@ Function = Callable[..., Any]
 
 BY_EXPERT, BY_CHANCE, BY_WEIGHTS = range(3)
 TURN = np.dtype([("by", np.int64), ("number", np.float64), ("classifier", np.int64)])
+NUMBERS = set(map(np.dtype, "?bhilqBHILQfd"))  # truth values, whole numbers and real numbers
 NO_WEIGHTS = np.zeros(1, np.float32)
 REPLACED = Expert, RandomNumber, Linear, OnlineLinear  # forms do the work of their methods
 FAILED: set[tuple[Function, type]] = set()
@@ -195,7 +196,7 @@ def tuple_form(own: Any) -> Any:
 
 def field_form(field: Any) -> Any:
     """A number or an array of numbers. numba misreads some other things, and crashes on others."""
-    if type(field) is np.ndarray and field.dtype.kind in "biuf" and field.dtype.isnative:
+    if type(field) is np.ndarray and field.dtype in NUMBERS:
         return field
     if field is None or type(field) is Schema:  # a Schema stays in Python
         return None

@@ -2,15 +2,13 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from l2s_teach.corpus import load_treebank
 from l2s_teach.linear import Floats, Ints, hashed
 from l2s_teach.search import Policy, predict
-from l2s_teach.tasks.languages import CODES, LATIN_SCRIPT
+from l2s_teach.tasks.languages import pud_texts
 
 READ, ANSWER = "READ", "ANSWER"
 MOST_WORDS = 12
@@ -89,13 +87,6 @@ class Guesser:
         second, best = np.sort(scores)[:, -2:].T
         guesses = [self.languages[k] for k in scores.argmax(axis=1)]
         return Reading(words, language, guesses, (best - second).tolist())
-
-
-@cache
-def pud_texts() -> dict[str, list[Sequence[str]]]:
-    """PUD's 1,000 sentences, in each of the 14 languages of LATIN_SCRIPT."""
-    treebanks = (load_treebank(f"{code}_pud") for code in CODES)
-    return {name: [s.words for s in sentences] for name, sentences in zip(LATIN_SCRIPT, treebanks)}
 
 
 def pud_guesser(span: range) -> Guesser:

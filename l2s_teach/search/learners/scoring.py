@@ -32,7 +32,8 @@ def action_scores(weights: Floats, features: Ints, codes: Ints, values: Any = No
     rows, scores = np.atleast_2d(features), np.zeros(len(codes))
     if len(rows) != 1 and len(rows) != len(codes):
         raise ValueError("features must give one row for the state, or one for each action.")
-    for k in range(len(codes)):
+    # The order does not matter. With the last action first, the weights load faster from memory.
+    for k in range(-1, len(codes) - 1):
         (row, code), total = row_and_code(len(rows), k, codes[k]), 0.0
         for j in range(rows.shape[1]):
             weight = float(weights[slot(rows[row, j], code, len(weights))])
