@@ -1,7 +1,7 @@
 """The widgets of the nine lessons that run in a browser, worked as their lessons ask.
 
 Each function takes a page on which its lesson has been run. test_lab.py calls them in JupyterLab,
-and .ci/browser/test_live.py in the browser edition. The figures are those of the lessons' prose.
+and .ci/browser/test_live.py in the browser edition. The figures are those that the reader sees.
 """
 
 import re
