@@ -54,6 +54,20 @@ def site_extra():
     require("site")
 
 
+@pytest.fixture(scope="module")
+def browser():
+    """A headless Chromium."""
+    from playwright.sync_api import expect
+
+    from tests.browser import driver
+
+    if not driver.CHROMIUM:
+        skip_or_fail("needs Chromium on PATH")
+    expect.set_options(timeout=1000 * driver.PATIENCE)
+    with driver.chromium() as browser:
+        yield browser
+
+
 @pytest.fixture(scope="session")
 def treebanks():
     """The folder that holds every treebank. Ask for it in any test that loads one."""

@@ -1,6 +1,5 @@
 """The site, in Chromium, from a folder with no server and no network."""
 
-import os
 import re
 from pathlib import Path
 from urllib.parse import urlparse
@@ -11,7 +10,6 @@ from playwright.sync_api import expect
 
 from l2s_teach.commands import course, pages
 from l2s_teach.files import MATERIAL
-from l2s_teach.slips import MissingExtra, require_extra
 
 LESSONS = {f"{path.stem}.html": path for path in course.lessons()}
 DOCS = [f"docs/{path.stem}.html" for path in sorted((MATERIAL / "docs").glob("*.md"))]
@@ -54,11 +52,7 @@ CUT_OFF = """() => {
 
 
 @pytest.fixture(scope="module")
-def site(browser, tmp_path_factory):
-    try:
-        require_extra("site")
-    except MissingExtra as missing:
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(str(missing))
+def site(browser, site_extra, tmp_path_factory):
     return pages.write_pages(tmp_path_factory.mktemp("site") / "cours d'été").parent
 
 

@@ -1,6 +1,5 @@
 """The lecture slides, in Chromium, from a folder with no server and no network."""
 
-import os
 import re
 from pathlib import Path
 
@@ -9,7 +8,6 @@ from playwright.sync_api import expect
 
 from l2s_teach.commands import lectures
 from l2s_teach.files import MATERIAL
-from l2s_teach.slips import MissingExtra, require_extra
 from tests.browser.driver import PATIENCE
 
 DECKS = sorted(lectures.DECKS.glob("*.md"))
@@ -19,11 +17,7 @@ TYPESET = "async () => { await window.MathJax?.startup.promise; await document.f
 
 
 @pytest.fixture(scope="module")
-def folder(browser, tmp_path_factory):
-    try:
-        require_extra("site")
-    except MissingExtra as missing:
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(str(missing))
+def folder(browser, site_extra, tmp_path_factory):
     folder = tmp_path_factory.mktemp("site") / "lectures"
     links = lectures.write_decks(folder, MATERIAL.glob("notebooks/*.ipynb"))
     assert re.findall('href="lectures/(.*?).html"', links) == [deck.stem for deck in DECKS]
