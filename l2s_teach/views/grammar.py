@@ -101,7 +101,7 @@ class GrammarWidget(Widget):
         self.turn_to(self.target.value)
         self.reset()
         self.watch(self.target, self.turn_to)
-        self.sentence = self.watch(sentence_list(self.examples, value=11))
+        self.sentence = self.watch(sentence_list(self.examples, width="460px", value=11))
         self.kind = self.watch(dropdown("Put", [(KINDS[k][0], k) for k in self.own], "200px"))
         buttons = [self.button(name, partial(self.put, side)) for side, name in SIDES.items()]
         buttons.append(self.button("Chain: 1 step", lambda: self.advance(1)))

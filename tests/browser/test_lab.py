@@ -4,10 +4,13 @@ import json
 import os
 import re
 import time
+from io import BytesIO
 from pathlib import Path
 
 import nbformat
+import numpy as np
 import pytest
+from matplotlib.image import imread
 from nbformat.v4 import new_code_cell, new_notebook
 from playwright.sync_api import expect
 
@@ -95,6 +98,40 @@ def test_a_finger_drags_the_separator_and_not_the_page(lab, browser):
         touch("touchEnd")
         expect_to_show(picture, r"θ = (59|60)\.\d°")
         assert picture.bounding_box()["y"] == place["y"]
+
+
+GRAMMAR = """
+from l2s_teach.corpus import load_sample
+from l2s_teach.views.grammar import GrammarWidget
+
+GrammarWidget(load_sample("en") * 5, {"French": load_sample("fr")})
+"""
+SET_THEME = "theme => { jupyterapp.commands.execute('apputils:change-theme', {theme}) }"
+SPARE_ROOM = """list => {
+    const width = list.offsetWidth;
+    list.style.cssText = "flex: none; width: max-content";
+    return width - list.offsetWidth;
+}"""
+
+
+def set_theme(page, name):
+    page.evaluate(SET_THEME, name)
+    expect(page.locator("body")).to_have_attribute("data-jp-theme-name", name)
+    page.locator("#jupyterlab-splash").wait_for(state="detached")
+
+
+def test_a_list_shows_its_arrow_in_both_themes_and_its_sentences_whole(lab, browser):
+    cells = [new_code_cell(GRAMMAR), new_code_cell("")]
+    notebook = new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
+    nbformat.write(notebook, lab.folder / "lists.ipynb")
+    with lab.open(browser, "lists.ipynb") as page:
+        output, contrasts = run_up_to(page, "GrammarWidget"), []
+        for theme in ("JupyterLab Dark", "JupyterLab Light"):  # other tests share the last one
+            set_theme(page, theme)
+            picture = imread(BytesIO(output.get_by_label("Target", exact=True).screenshot()))
+            contrasts.append(np.ptp(picture[4:-4, -24:-3, :3]))
+        assert min(contrasts) > 0.5
+        assert output.get_by_label("Sentence", exact=True).evaluate(SPARE_ROOM) >= 0
 
 
 ANNOUNCE_COMPILING = """
