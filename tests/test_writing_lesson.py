@@ -63,6 +63,9 @@ def test_hidden_answers_come_back_with_the_last_word_and_a_stale_click_does_noth
 def test_a_finished_sentence_asks_for_no_more_words(sample):
     widget = BagOfWords([sample[FIRST]], {}, FIRST.split())
     assert "Your sentence is finished" in texts(widget) and "Click" not in widget.canvas.svg
+    assert widget.put.disabled and not widget.undo.disabled
+    widget.go_to([])
+    assert widget.undo.disabled and not widget.put.disabled
 
 
 def test_a_word_lowers_the_bleu_within_reach_by_its_cost_even_if_a_word_occurs_twice(lesson):

@@ -128,12 +128,12 @@ class BagOfWords(Widget):
         self.hide = self.watch(checkbox("Hide costs and sentences until I finish"))
         self.word = self.watch(dropdown("Next word", width="220px"))
         self.on_click(self.write)
+        self.put = self.button("Write it", lambda: self.write(self.word.value))
+        self.undo = self.button("Undo", lambda: self.go_to(self.written[:-1]))
+        again = self.button("Start again", lambda: self.go_to([]))
         self.take_bag(0)
         self.go_to(list(written))
-        write = self.button("Write it", lambda: self.write(self.word.value))
-        undo = self.button("Undo", lambda: self.go_to(self.written[:-1]))
-        again = self.button("Start again", lambda: self.go_to([]))
-        self.show([self.bag, self.hide], [self.word, write, undo, again])
+        self.show([self.bag, self.hide], [self.word, self.put, self.undo, again])
 
     def take_bag(self, number: int) -> None:
         """Take another bag."""
@@ -146,6 +146,7 @@ class BagOfWords(Widget):
         self.written = written
         self.word.options = self.task.actions(state_after(self.task, written))
         self.word.index = 0 if self.word.options else None
+        self.put.disabled, self.undo.disabled = not self.word.options, not written
 
     def write(self, word: str) -> None:
         """Take a word from the bag, if it is still there."""
