@@ -5,22 +5,23 @@ from collections.abc import Mapping
 import ipywidgets
 
 from l2s_teach.views import svg
-from l2s_teach.views.boxes import END, Box, beside, figure, grid, heading, label, padded, stack
+from l2s_teach.views.boxes import END, Box, figure, grid, heading, label, padded, stack
 from l2s_teach.views.svg import BLUE, GREY, Svg
 from l2s_teach.views.widget import Widget
 
 Gains = Mapping[tuple[str, str], Mapping[str, float]]  # (parser, test set) -> space -> gain in UAS
 
-BAR_ROOM, LINE = 150, 17
+BAR_ROOM, LINE = 190, 17
 
 
 def gain_bar(gain: float, low: float, high: float, colour: str) -> Box:
-    """A gain as a number, and as a bar that starts from zero on an axis from low to high."""
+    """A bar from zero on an axis from low to high, with its number on the other side of zero."""
     zero, end = (BAR_ROOM * (x - low) / (high - low) for x in (0, gain))
     shapes = svg.rect(min(zero, end), 3, abs(end - zero), LINE - 6, fill=colour)
     shapes += svg.line((zero, 0), (zero, LINE))
-    number = padded(label(f"{gain:+z.1f}".replace("-", "−"), 12), 38, align=END)
-    return beside(number, Box(shapes, BAR_ROOM, LINE), gap=5)
+    number = label(f"{gain:+z.1f}".replace("-", "−"), 12)
+    shapes += number.at(zero + 5, 0) if gain < 0 else number.placed(END, zero - 5, 0)
+    return Box(shapes, BAR_ROOM, LINE)
 
 
 def bias_picture(slides: Gains, ours: Mapping[float, Gains], bias: float) -> Svg:
@@ -28,9 +29,10 @@ def bias_picture(slides: Gains, ours: Mapping[float, Gains], bias: float) -> Svg
     every = [
         g for gains in (slides, *ours.values()) for row in gains.values() for g in row.values()
     ]
-    low, high = min(-1, *every), max(1, *every)
+    margin = max(1, *map(abs, every)) / 3  # room for the numbers, on each side of zero
+    low, high = min(-margin, *every), max(margin, *every)
     spaces = list(next(iter(slides.values())))
-    rows = [[Box(), Box(), *(padded(label(space, bold=True), BAR_ROOM + 43) for space in spaces)]]
+    rows = [[Box(), Box(), *(padded(label(space, bold=True), BAR_ROOM) for space in spaces)]]
     gaps = []
     for (parser, test_set), published in slides.items():
         own = ours[bias][parser, test_set]

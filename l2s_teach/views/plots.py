@@ -50,7 +50,8 @@ def show_plot(description: str) -> None:
         if panel.get_legend() is None and panel.get_legend_handles_labels()[1]:
             panel.legend(frameon=False, fontsize=9)
         for dots in panel.collections:  # as shapes, a large scatter would swell the notebook
-            dots.set_rasterized(np.shape(dots.get_offsets())[0] > 300)
+            if np.shape(dots.get_offsets())[0] > 300:
+                dots.set_rasterized(True)
     with plt.rc_context({"svg.fonttype": "none", "svg.hashsalt": "same"}), StringIO() as file:
         figure.savefig(file, format="svg", dpi=200, bbox_inches="tight", metadata={"Date": None})
         drawing = file.getvalue().split("<svg", 1)[1]

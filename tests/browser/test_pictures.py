@@ -138,6 +138,17 @@ def test_stills_and_plots_follow_the_theme_and_keep_their_alt_text(page, theme):
         assert np.ptp(grey) > 0.7  # the ink stands out
 
 
+def test_a_colour_bar_has_no_stripes_in_the_dark_theme(page):
+    figure = plots.axes().figure
+    bar = figure.colorbar(figure.axes[0].imshow([[0, 1]], cmap="Blues"), ticks=[])
+    bar.ax.set_gid("bar")
+    with patch.object(plots, "display") as display:
+        plots.show_plot("A colour bar")
+    page.set_content(f"<body style='{THEMES['dark']}'>{display.call_args.args[0]}</body>")
+    red = imread(BytesIO(page.locator("#bar").screenshot()))[..., 0]
+    assert np.diff(red[5:-5, red.shape[1] // 2]).min() > -0.01  # it only gets paler downwards
+
+
 def test_the_size_that_every_widget_must_keep_to_fits_a_laptop(browser, tmp_path):
     with Lab(tmp_path) as lab, lab.open(browser, "03_avalanche.ipynb") as page:
         page.set_viewport_size({"width": 1280, "height": 720})

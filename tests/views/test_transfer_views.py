@@ -1,10 +1,13 @@
 """The pictures and widgets of lessons 10 and 11, without a browser."""
 
+import re
+from xml.etree import ElementTree
+
 import pytest
 
 from l2s_teach.corpus import Sentence, load_sample
 from l2s_teach.transfer import train_graph_parser
-from l2s_teach.views.bias import BiasWidget
+from l2s_teach.views.bias import BiasWidget, gain_bar
 from l2s_teach.views.inversion_cost import CostWidget
 from l2s_teach.views.transfer import TransferWidget, judged_arcs, right_heads, transfer_picture
 from tests.views.pictures import texts
@@ -63,6 +66,14 @@ def test_the_bias_slider_moves_our_gains_and_not_the_published_ones():
     assert {"−10.0", "−24.0"} <= set(texts(widget.canvas.svg)) and "7.5 points" in widget.canvas.svg
     widget.bias.value = 1
     assert {"−10.0", "−12.0"} <= set(texts(widget.canvas.svg)) and "1.5 points" in widget.canvas.svg
+
+
+@pytest.mark.parametrize("gain", [-24, -0.2, 0, 9])
+def test_a_gain_is_written_beside_its_own_bar(gain):
+    drawn = ElementTree.fromstring(f"<g>{gain_bar(gain, -24, 9, 'blue').shapes}</g>")
+    zero = float(drawn.find("line").get("x1"))
+    number = float(re.search(r"translate\(([-\d.]+)", drawn.find("g").get("transform"))[1])
+    assert 0 < (number - zero if gain < 0 else zero - number) < 10
 
 
 def test_the_cost_slider_reads_the_curves_and_restrains_the_decoder(parser):
