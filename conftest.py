@@ -14,6 +14,7 @@ from nbval.plugin import IPyNbCell, IPyNbFile
 from l2s_teach import corpus
 from l2s_teach.commands import course
 from l2s_teach.slips import MissingExtra, require_extra
+from tests.skipping import skip_or_fail
 
 os.environ["L2S_TEACH_QUIET"] = "1"  # committed notebooks hold no progress bars
 os.environ["L2S_TEACH_DATA"] = str(corpus.data_folder().resolve())  # kernels start elsewhere
@@ -23,13 +24,6 @@ settings.load_profile("seeded")
 
 NOTEBOOKS_THAT_COMPILE_NOTHING = ("00_", "01_", "02_")
 missing_treebanks = cache(corpus.missing_treebanks)
-
-
-def skip_or_fail(reason):
-    """A test that lacks something is skipped, but fails under CI=true."""
-    if os.environ.get("CI", "").lower() == "true":
-        pytest.fail(reason, pytrace=False)
-    pytest.skip(reason)
 
 
 def require_treebanks():

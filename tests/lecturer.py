@@ -12,7 +12,8 @@ from pathlib import Path
 from zipfile import ZipFile, ZipInfo
 
 import nbformat
-import pytest
+
+from tests.skipping import skip_or_fail
 
 COURSE = Path(__file__).parents[1] / "assignments"
 CAN_CONFINE = bool(shutil.which("bwrap"))
@@ -20,7 +21,7 @@ CAN_CONFINE = bool(shutil.which("bwrap"))
 
 def require(is_there, reason):
     if not is_there:
-        (pytest.fail if os.environ.get("CI", "").lower() == "true" else pytest.skip)(reason)
+        skip_or_fail(reason)
 
 
 def require_nbgrader():

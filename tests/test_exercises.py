@@ -18,6 +18,7 @@ from l2s_teach.exercises import check, find_exercise
 from l2s_teach.exercises.checker import FAILED, NOT_ATTEMPTED, PASSED, Question, computed
 from l2s_teach.exercises.running import attempt
 from l2s_teach.exercises.values import as_code
+from tests.skipping import skip_or_fail
 
 CHECK_CALL = re.compile(r'^check\("(\d+\.\d+)", .*\)\Z', re.MULTILINE)
 IMPORT = re.compile(r"^(?:from \S+ import \([^)]*\)|from \S+ import .*|import .*)$", re.MULTILINE)
@@ -55,9 +56,9 @@ def run_imports(imports, namespace):
     try:
         exec(imports, namespace)
     except ModuleNotFoundError as error:
-        if error.name not in EXTRAS or os.environ.get("CI", "").lower() == "true":
+        if error.name not in EXTRAS:
             raise
-        pytest.skip(f"needs {error.name}, from the {EXTRAS[error.name]} extra")
+        skip_or_fail(f"needs {error.name}, from the {EXTRAS[error.name]} extra")
 
 
 def namespace_of(number, *sources):
