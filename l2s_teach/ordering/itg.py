@@ -40,9 +40,10 @@ class Chart(NamedTuple):
 def empty_chart(classes: np.ndarray) -> Chart:
     """A chart in which every item is −∞."""
     n = len(classes)
-    positions = np.where(classes[:, None] == np.arange(classes.max() + 1), np.c_[:n], n)
+    places = np.arange(n + 1)[:, None]
+    positions = np.where(classes[:, None] == np.arange(classes.max() + 1), places[:n], n)
     appears = np.minimum.accumulate(positions[::-1])[::-1]  # [start, class]: where it next does
-    size = (appears[:, None, :] < np.c_[: n + 1]).sum(axis=2)
+    size = (appears[:, None, :] < places).sum(axis=2)
     offset = (size**2).cumsum().reshape(size.shape) - size**2
     items = np.full((size**2).sum(), -np.inf)
     member = appears.argsort(axis=1)
@@ -97,24 +98,31 @@ def fill_spans(
                         inverted = max(inverted, out_of[q] + left[q, p])
                     whole[p, outer] = max(whole[p, outer], straight)
                     whole[outer, p] = max(whole[outer, p], inverted - price)
-        fill_hooks(whole, member[start], matrix, enter[start], leave[start])
+        earlier = member[0, : chart.size[0, start]]  # a left half holds no other classes
+        fill_hooks(whole, member[start], earlier, matrix, enter[start], leave[start])
 
 
 @unchecked
 def fill_hooks(
-    items: np.ndarray, member: np.ndarray, matrix: np.ndarray, enter: np.ndarray, leave: np.ndarray
+    items: np.ndarray,
+    member: np.ndarray,
+    neighbours: np.ndarray,
+    matrix: np.ndarray,
+    enter: np.ndarray,
+    leave: np.ndarray,
 ) -> None:
     """A span's items, with the bigram that ties the span to a neighbouring word of class c.
 
     enter[t, c] = max over r of D[c, r] + item[r, t]: it follows that word, and ends with t.
     leave[t, c] = max over r of item[t, r] + D[r, c]: it starts with t, and that word follows.
     """
-    enter[: len(items)] = leave[: len(items)] = -np.inf
-    for t in range(len(items)):
-        for r in range(len(items)):
-            for c in range(len(matrix)):
-                enter[t, c] = max(enter[t, c], matrix[c, member[r]] + items[r, t])
-                leave[t, c] = max(leave[t, c], items[t, r] + matrix[member[r], c])
+    for c in neighbours:
+        for t in range(len(items)):
+            entering = leaving = -np.inf
+            for r in range(len(items)):
+                entering = max(entering, matrix[c, member[r]] + items[r, t])
+                leaving = max(leaving, items[t, r] + matrix[member[r], c])
+            enter[t, c], leave[t, c] = entering, leaving
 
 
 @unchecked
@@ -146,6 +154,34 @@ def best_join(
     return best
 
 
+@unchecked
+def trace_back(
+    chart: Chart,
+    matrix: np.ndarray,
+    cost: np.ndarray,
+    classes: np.ndarray,
+    bigrams: np.ndarray,
+    ends: tuple[int, int],
+) -> list[tuple[int, int, int]]:
+    """The inversions of the whole sentence's item that has these classes at its ends, top down."""
+    inversions, pending = [], [(0, len(classes), ends[0], ends[1])]
+    while pending:
+        start, end, first, last = pending.pop()
+        could_be_leaf = first == classes[start] and last == classes[end - 1]
+        leaf = bigrams[start : end - 1].sum() if could_be_leaf else -np.inf
+        join, middle, inverted, left, right = best_join(
+            chart, matrix, cost, start, end, first, last
+        )
+        if join > leaf:
+            a, a_end, b, b_end = halves(start, middle, end, inverted)
+            A, B = (a, a_end, first, left), (b, b_end, right, last)
+            pending.append(B if inverted else A)  # the left half waits until the right is done
+            pending.append(A if inverted else B)
+            if inverted:
+                inversions.append((start, middle, end))
+    return inversions
+
+
 def decode(
     scores: OrderScores, cost: np.ndarray, bias: float
 ) -> tuple[list[Inversion], np.ndarray]:
@@ -162,17 +198,6 @@ def decode(
     spans[chart.size > 0] = np.maximum.reduceat(chart.items, chart.offset[chart.size > 0])
 
     totals = matrix[-1, :-1, None] + square(chart, 0, n) + matrix[:-1, -1]
-    inversions, pending = [], [(0, n, *divmod(int(totals.argmax()), len(totals)))]
-    while pending:
-        start, end, first, last = pending.pop()
-        could_be_leaf = (first, last) == (classes[start], classes[end - 1])
-        leaf = bigrams[start : end - 1].sum() if could_be_leaf else -np.inf
-        join, middle, inverted, left, right = best_join(
-            chart, matrix, cost, start, end, first, last
-        )
-        if join > leaf:
-            a, a_end, b, b_end = halves(start, middle, end, inverted)
-            pending += sorted([(a, a_end, first, left), (b, b_end, right, last)])
-            if inverted:
-                inversions.append(Inversion(start, middle, end))
-    return inversions[::-1], spans
+    ends = divmod(int(totals.argmax()), len(totals))
+    found = trace_back(chart, matrix, cost, classes, bigrams, ends)
+    return [Inversion(*inversion) for inversion in reversed(found)], spans
