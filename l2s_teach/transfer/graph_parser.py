@@ -88,8 +88,8 @@ def describe(tags: Sequence[str], words: Sequence[str] | None = None) -> Describ
     return Described(ends[:, 0].copy(), ends[:, 1].copy(), numbers, np.array(last_same, np.int64))
 
 
-@jitable
-def arc_features(sentence: Described, h: int, d: int, features: Ints) -> int:
+@unchecked
+def _arc_features(sentence: Described, h: int, d: int, features: Ints) -> int:
     """Write φ(h → d) at the start of `features`, and return how many features it has.
 
     Each template gives two: with the arc's direction, and with its direction and its length.
@@ -131,7 +131,7 @@ def _arc_scores(weights: Floats, sentence: Described) -> np.ndarray:
     for h in range(size):
         for d in range(1, size):
             score = 0.0
-            for k in range(arc_features(sentence, h, d, features)):
+            for k in range(_arc_features(sentence, h, d, features)):
                 score += float(weights[slot(features[k], 0, len(weights))])
             scores[h, d] = score
     return scores
@@ -147,7 +147,7 @@ def _learn(weights: Weights, sentence: Described, gold: Ints, margin: float) -> 
     for d in range(1, len(gold) + 1):
         if gold[d - 1] != predicted[d - 1]:
             for h, amount in ((gold[d - 1], 1.0), (predicted[d - 1], -1.0)):
-                count = arc_features(sentence, h, d, features)
+                count = _arc_features(sentence, h, d, features)
                 weights.add(features[:count], 0, amount)
     weights.tick()
 
