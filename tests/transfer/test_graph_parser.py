@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from l2s_teach.corpus import attachment_scores, load_sample
 from l2s_teach.transfer import best_tree, train_graph_parser
-from l2s_teach.transfer.graph_parser import arc_features, describe
+from l2s_teach.transfer.graph_parser import _arc_features, describe
 
 
 @cache
@@ -68,7 +68,7 @@ def named_features(tags, h, d):
 def test_two_arcs_share_as_many_hashed_features_as_named_ones():
     tags = np.random.default_rng(0).choice(["NOUN", "VERB", "DET"], 13).tolist()
     arcs, room = [(h, d) for h in range(14) for d in range(1, 14) if h != d], np.empty(99, np.int64)
-    numbers = [room[: arc_features(describe(tags), h, d, room)].tolist() for h, d in arcs]
+    numbers = [room[: _arc_features(describe(tags), h, d, room)].tolist() for h, d in arcs]
     names = [named_features(tags, h, d) for h, d in arcs]
     assert list(map(len, numbers)) == list(map(len, names))
     shared = [len(a & b) for a, b in combinations(map(set, numbers), 2)]
